@@ -1,0 +1,64 @@
+import { findKnownFormats, findTokens } from "./known-formats";
+import { findNamedValues } from "./named-values";
+import { findProgramFlags } from "./program-flags";
+import { ARGUMENT_QUOTE, REDACTED, type Span } from "./values";
+
+/** Masking one secret moves word boundaries, which can uncover another. */
+const MAX_PASSES = 8;
+
+/** A short word with no punctuation can hold no secret that we could recognise. Most fields are such. */
+const PLAIN = /^[\w./-]{0,15}$/;
+
+/** Replaces each secret in a text with `[redacted]`, and leaves the rest as it is. */
+export function redact(text: string): string {
+  let current = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const next = mask(current, findSecrets(current));
+    if (next === current) return current;
+    current = next;
+  }
+  return REDACTED;
+}
+
+/** For ids, which are random by design: only an issuer's mark makes one a secret. */
+export function redactId(id: string): string {
+  return mask(id, findTokens(id));
+}
+
+/** Redacts a command's arguments as one line, since a flag makes the next argument a secret. */
+export function redactArguments(words: string[]): string[] {
+  const quotes = words.map((word) => (/[\s"'`;&|<>()\\]/.test(word) ? ARGUMENT_QUOTE : ""));
+  const spans = findSecrets(words.map((word, index) => `${quotes[index]}${word}${quotes[index]}`).join(" "));
+  if (spans.length === 0) return words;
+  let offset = 0;
+  return words.map((word, index) => {
+    const quoteLength = quotes[index]?.length ?? 0;
+    const start = offset + quoteLength;
+    offset = start + word.length + quoteLength + 1;
+    const within = spans
+      .map((span) => ({
+        start: Math.max(span.start - start, 0),
+        end: Math.min(span.end - start, word.length),
+      }))
+      .filter((span) => span.start < span.end);
+    return redact(mask(word, within));
+  });
+}
+
+/** Each secret in a text, in order. Spans may overlap. */
+export function findSecrets(text: string): Span[] {
+  if (PLAIN.test(text)) return [];
+  const spans = findKnownFormats(text);
+  const named = /[\s=:]/.test(text) ? [...findNamedValues(text), ...findProgramFlags(text)] : [];
+  return [...spans, ...named].sort((a, b) => a.start - b.start);
+}
+
+function mask(text: string, spans: Span[]): string {
+  let result = "";
+  let end = 0;
+  for (const span of spans) {
+    if (span.start > end || result === "") result += text.slice(end, span.start) + REDACTED;
+    end = Math.max(end, span.end);
+  }
+  return result + text.slice(end);
+}

@@ -1,0 +1,50 @@
+export const REDACTED = "[redacted]";
+
+/** Quotes an argument when a list is read as one line. Unlike ' and ", no real argument holds it. */
+export const ARGUMENT_QUOTE = "\uE000";
+
+/** Where a secret sits in a text. `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Value extends Span {
+  text: string;
+  isQuoted: boolean;
+}
+
+/** `$TOKEN`, `${TOKEN}`, `$(…)`, `%TOKEN%` and `{{ token }}` say where a secret is, not what it is. */
+const REFERENCE =
+  /(?:\\?"|\uE000)?(?:\\?\$(?:[{(]|[A-Za-z_]\w{0,80}(?![\w$!@#%^*]))|`|%\w{1,80}%|\{\{)|'\$?\{/y;
+
+/** An unclosed quote runs to the end, since the text may have been cut. */
+const VALUE =
+  /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE000([^\uE000]*)|((?:\\[^"\n]|[^\s"'`;&|<>()\\\uE000])+(?<![},]))/dsy;
+
+const PLACEHOLDER = /^(?:true|false|null|none|nil|undefined|yes|no|on|off|[01]|\*+|\.{3}|…|<[\w -]+>)$/i;
+const PATH = /^(?:~|\.{1,2})?\/[a-z0-9._/-]*$/;
+
+/** Reads the value that starts at `index`, without its quotes. */
+export function readValue(text: string, index: number): Value | undefined {
+  REFERENCE.lastIndex = index;
+  if (REFERENCE.test(text)) return undefined;
+  VALUE.lastIndex = index;
+  const ranges = VALUE.exec(text)?.indices?.slice(1) ?? [];
+  const form = ranges.findIndex((range) => range !== undefined);
+  const range = ranges[form];
+  if (!range) return undefined;
+  const [start, end] = range;
+  return { start, end, text: text.slice(start, end), isQuoted: form < ranges.length - 1 };
+}
+
+export function couldBeSecret({ text }: Value): boolean {
+  return text !== "" && !PLACEHOLDER.test(text) && !PATH.test(text);
+}
+
+/** Random text changes between upper case, lower case and digits far more often than words do. */
+export function looksRandom(text: string): boolean {
+  if (!/\d/.test(text) || !/[a-z]/.test(text) || !/[A-Z]/.test(text)) return false;
+  const runs = text.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
+  return runs.length / text.length > 0.45;
+}
