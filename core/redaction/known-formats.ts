@@ -47,11 +47,16 @@ const FRAMED = [
 const LONG_WORD =
   /(?<![\w+/.\\-]|(?:sha|SHA|md|h)\d{1,3}[:=])[A-Za-z0-9+][A-Za-z0-9+/]{31,}={0,2}(?![\w+/-]|\.\w)/g;
 
+/** Nearly every text holds no secret, and one test says so far sooner than a search for each shape. */
+const ANY_FRAMED = new RegExp(FRAMED.map(({ source }) => source).join("|"));
+
 export function findTokens(text: string): Span[] {
+  if (text.search(TOKEN) < 0) return [];
   return [...text.matchAll(TOKEN)].map(toSpan);
 }
 
 export function findKnownFormats(text: string): Span[] {
+  if (!ANY_FRAMED.test(text) && text.search(LONG_WORD) < 0) return findTokens(text);
   const framed = FRAMED.flatMap((pattern) => [...text.matchAll(pattern)])
     .map((match) => match.indices?.[1])
     .filter((range) => range !== undefined)

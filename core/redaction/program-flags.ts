@@ -40,11 +40,18 @@ const PATTERNS = [
   ...LEADS.map((lead) => new RegExp(lead, `${lead.flags}g`)),
 ];
 
+/** A word that each pattern needs, so that most lines are passed in one test. */
+const HINT = new RegExp(
+  `\\b(?:${PROGRAM_FLAGS.map(([program]) => program.source).join("|")}) |pass|identified|login|auth|token|sudo|set|config|env|secret|rabbit`,
+  "i",
+);
+
 /** `aws configure set NAME VALUE`, `npm config set NAME VALUE`, `setx NAME VALUE` and their like. */
 const SETTING =
   /\b(?:set|setx|setenv|config|ENV)(?: --?[a-z]{1,12}){0,3} ["']?([\w./:@-]{2,200})["']? (?!-)/g;
 
 export function findProgramFlags(text: string): Span[] {
+  if (!HINT.test(text)) return [];
   return [
     ...PATTERNS.flatMap((pattern) => findValuesAfter(pattern, text)),
     ...findValuesAfter(SETTING, text, ([, name = ""]) => /[_.:-]|[A-Z]/.test(name) && isSecretName(name)),
