@@ -63,7 +63,7 @@ const list = <Item extends v.GenericSchema>(item: Item) =>
 
 export const repoSchema = v.object({
   /** The normalised remote without credentials (`github.com/acme/shop`), else `commit:<root commit>`. */
-  key: v.pipe(path, v.nonEmpty()),
+  key: v.pipe(v.string(), v.nonEmpty(), v.maxLength(500)),
   name: requiredName,
 });
 

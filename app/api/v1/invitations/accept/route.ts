@@ -1,0 +1,4 @@
+import { acceptanceSchema, acceptInvitation } from "@/features/team";
+import { route } from "@/server/http";
+
+export const POST = route({ access: "anyone", body: acceptanceSchema }, ({ body }) => acceptInvitation(body));

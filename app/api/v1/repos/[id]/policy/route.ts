@@ -1,0 +1,6 @@
+import { exportPolicy } from "@/features/policies";
+import { ANY_CREDENTIAL, idParams, route } from "@/server/http";
+
+export const GET = route({ access: "viewer", credentials: ANY_CREDENTIAL, params: idParams }, ({ params }) =>
+  exportPolicy(params.id),
+);

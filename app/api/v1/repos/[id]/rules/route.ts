@@ -1,0 +1,12 @@
+import { filtersSchema } from "@/features/analytics";
+import { createRule, listRules, newRuleSchema } from "@/features/policies";
+import { idParams, route } from "@/server/http";
+
+export const GET = route({ access: "viewer", params: idParams, query: filtersSchema }, ({ params, query }) =>
+  listRules(params.id, query),
+);
+
+export const POST = route(
+  { access: "admin", params: idParams, body: newRuleSchema },
+  ({ actor, params, body }) => createRule(actor, params.id, body),
+);

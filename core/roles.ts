@@ -1,0 +1,8 @@
+/** From least to most able. */
+export const ROLES = ["viewer", "member", "admin"] as const;
+
+export type Role = (typeof ROLES)[number];
+
+export function hasRole(role: Role, needed: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}

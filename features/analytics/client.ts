@@ -1,0 +1,5 @@
+export { FilterBar } from "./filter-bar";
+export { ListCard } from "./list-card";
+export { MEASURE_LABELS, MEASURE_NAMES, type MeasureName } from "./measure-names";
+export { TopCard } from "./top-card";
+export { useFilters } from "./use-filters";

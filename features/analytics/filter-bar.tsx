@@ -1,0 +1,62 @@
+"use client";
+import { FolderGit2, User } from "lucide-react";
+import type { ReactNode } from "react";
+import { useRepos } from "@/features/repos/client";
+import { usePeople } from "@/features/team/client";
+import { Chip } from "@/ui/chip";
+import { Select } from "@/ui/form";
+import { RangePicker } from "./range-picker";
+import { useFilters } from "./use-filters";
+
+interface FilterBarProps {
+  /** For a page that always shows one repository: the one that it shows. */
+  fixedRepoId?: number;
+  /** Chips for the page's own filters. */
+  children?: ReactNode;
+}
+
+export function FilterBar({ fixedRepoId, children }: FilterBarProps) {
+  const { filters, setFilters } = useFilters();
+  const repos = useRepos().data?.rows;
+  const people = usePeople().data?.rows;
+  return (
+    <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
+      <RangePicker />
+      <Select
+        aria-label="Repository"
+        icon={<FolderGit2 />}
+        className="w-44"
+        value={fixedRepoId ?? filters.repo ?? ""}
+        onChange={(event) => setFilters({ repo: Number(event.target.value) || null })}
+      >
+        {fixedRepoId === undefined && <option value="">All repositories</option>}
+        {repos?.map(({ id, label }) => (
+          <option key={id} value={id}>
+            {label}
+          </option>
+        ))}
+      </Select>
+      <Select
+        aria-label="Person"
+        icon={<User />}
+        className="w-36"
+        value={filters.person ?? ""}
+        onChange={(event) => setFilters({ person: Number(event.target.value) || null })}
+      >
+        <option value="">Everyone</option>
+        {people?.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </Select>
+      {filters.folder !== null && (
+        <Chip label="Folder" value={filters.folder} onRemove={() => setFilters({ folder: null })} />
+      )}
+      {filters.branch !== null && (
+        <Chip label="Branch" value={filters.branch} onRemove={() => setFilters({ branch: null })} />
+      )}
+      {children}
+    </search>
+  );
+}

@@ -1,0 +1,62 @@
+import * as v from "valibot";
+import { isDayOrInstant, isTimeZone, resolveRange, type TimeRange } from "@/core/time-range";
+import { join, raw, type Sql, sql } from "@/server/database";
+import { Refusal } from "@/server/errors";
+import { idText, integerText, pagingSchema, queryText } from "@/server/http";
+
+const bound = v.pipe(
+  v.string(),
+  v.check(isDayOrInstant, "Expected a day such as 2027-01-25, or an instant such as 2027-01-25T04:08:00Z"),
+);
+
+const filterEntries = {
+  from: v.optional(bound),
+  to: v.optional(bound),
+  days: v.optional(integerText(1, 3660)),
+  tz: v.optional(v.pipe(queryText, v.check(isTimeZone, "Expected a time zone such as Europe/Berlin")), "UTC"),
+  repo: v.optional(idText),
+  person: v.optional(idText),
+  /** "." is the repository's root. */
+  folder: v.optional(queryText),
+  branch: v.optional(queryText),
+};
+
+export const filtersSchema = v.object(filterEntries);
+
+export const listEntries = { ...filterEntries, ...pagingSchema.entries, q: v.optional(queryText) };
+
+export type Filters = v.InferOutput<typeof filtersSchema>;
+
+/** The part of history that a view looks at. */
+export interface Slice extends TimeRange {
+  /** A query for the ids of the scopes that it covers. Absent when that is all of them. */
+  scopeIds: Sql | undefined;
+}
+
+export function toSlice(filters: Filters): Slice {
+  const range = resolveRange(filters, Date.now());
+  if (range.fromMs >= range.toMs)
+    throw new Refusal(400, "The range ends before it starts: check `from` and `to`.");
+  const { repo, person, folder, branch } = filters;
+  const conditions = [
+    repo !== undefined && sql`repo_id = ${repo}`,
+    person !== undefined && sql`person_id = ${person}`,
+    folder !== undefined && sql`folder = ${folder === "." ? "" : folder}`,
+    branch !== undefined && sql`branch = ${branch}`,
+  ].filter((condition) => condition !== false);
+  const scopeIds =
+    conditions.length > 0 ? sql`SELECT id FROM scopes WHERE ${join(conditions, " AND ")}` : undefined;
+  return { ...range, scopeIds };
+}
+
+/** A condition on any table with a `scope_id` and the given time column. */
+export function inSlice({ fromMs, toMs, scopeIds }: Slice, timeColumn: "at" | "bucket" | "broke_at"): Sql {
+  const column = raw(timeColumn);
+  const inRange = sql`${column} >= ${new Date(fromMs)} AND ${column} < ${new Date(toMs)}`;
+  return scopeIds ? sql`${inRange} AND scope_id IN (${scopeIds})` : inRange;
+}
+
+/** A case-insensitive test for plain text, in which `%` and `_` are no wildcards. */
+export function contains(column: Sql, text: string | undefined): Sql {
+  return text === undefined ? sql`true` : sql`${column} ILIKE ${`%${text.replace(/[\\%_]/g, "\\$&")}%`}`;
+}

@@ -1,0 +1,18 @@
+/** Everything that the views count, with the words for a list of the events behind it. */
+export const MEASURE_LABELS = {
+  events: "Events",
+  calls: "Tool calls",
+  failures: "Failed calls",
+  warnings: "Warnings",
+  blocked: "Blocked attempts",
+  runs: "Runs",
+  "failed-runs": "Failed runs",
+  edits: "Edits",
+  "rejected-edits": "Rejected edits",
+  refusals: "Blocked attempts",
+  hits: "Rule hits",
+} as const;
+
+export type MeasureName = keyof typeof MEASURE_LABELS;
+
+export const MEASURE_NAMES = Object.keys(MEASURE_LABELS) as MeasureName[];

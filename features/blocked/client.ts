@@ -1,0 +1,1 @@
+export { BlockedView, TopBlocked } from "./blocked-view";

@@ -1,0 +1,1 @@
+export { CommandsView, TopCommands } from "./commands-view";

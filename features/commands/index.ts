@@ -1,0 +1,1 @@
+export { COMMAND_COLUMNS, commandsQuerySchema, listCommands } from "./list-commands";

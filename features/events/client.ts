@@ -1,0 +1,5 @@
+export { useEventColumns } from "./event-columns";
+export { EventPanel } from "./event-panel";
+export type { EventRow } from "./event-rows";
+export { REFUSER_LABELS } from "./event-words";
+export { EventsView } from "./events-view";

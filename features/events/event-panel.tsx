@@ -1,0 +1,133 @@
+"use client";
+import { useQueryState } from "nuqs";
+import type { ReactElement } from "react";
+import { useFilters } from "@/features/analytics/client";
+import { type Params, useApi } from "@/ui/api";
+import { Badge, StageBadge } from "@/ui/badge";
+import { TextLink } from "@/ui/cells";
+import { CopyBlock } from "@/ui/copy-block";
+import { Dialog } from "@/ui/dialog";
+import { formatDuration } from "@/ui/format";
+import { LoadError, Skeleton } from "@/ui/states";
+import { formatInstant } from "@/ui/time";
+import type { EventRow } from "./event-rows";
+import { describeEvent, KIND_LABELS, REFUSER_LABELS } from "./event-words";
+
+const JUDGED = {
+  partial: "In part: the line did not parse, or was past the limits.",
+  none: "No: Hookline cannot read this shell.",
+};
+
+/** The event that the URL names, if it names one. */
+export function EventPanel() {
+  const [id, setId] = useQueryState("event", { history: "push" });
+  return id && <OpenEvent key={id} id={id} onClose={() => void setId(null)} />;
+}
+
+function OpenEvent({ id, onClose }: { id: string; onClose(this: void): void }) {
+  const query = useApi<EventRow>(`/events/${encodeURIComponent(id)}`, {}, { refetchInterval: false });
+  const event = query.data;
+  return (
+    <Dialog
+      shape="panel"
+      title={event ? (event.tool ?? KIND_LABELS[event.kind]) : "Event"}
+      description={event ? formatInstant(event.at) : " "}
+      onClose={onClose}
+    >
+      {query.isError ? (
+        <LoadError query={query} />
+      ) : event ? (
+        <EventDetails event={event} />
+      ) : (
+        <Skeleton className="h-64" />
+      )}
+    </Dialog>
+  );
+}
+
+function EventDetails({ event }: { event: EventRow }) {
+  const { href } = useFilters();
+  const { extra, stages } = event;
+  const { label, tone } = describeEvent(event);
+  const filterLink = (text: string | null, params: Params) =>
+    text && (
+      <TextLink href={href("/events", params)} className="underline">
+        {text}
+      </TextLink>
+    );
+  const paths = (list: string[] | undefined) =>
+    list?.length &&
+    list.map((path, index) => (
+      <code key={index} className="block leading-5">
+        {path || "."}
+      </code>
+    ));
+
+  const facts: Record<
+    string,
+    ReactElement | (ReactElement | string)[] | string | 0 | false | null | undefined
+  > = {
+    Event: <Badge tone={tone}>{label}</Badge>,
+    Kind: event.detail,
+    Problems:
+      extra.problems?.length &&
+      extra.problems.map((problem, index) => (
+        <p key={index} className="text-failed">
+          {problem}
+        </p>
+      )),
+    "Refused by": event.refusedBy && REFUSER_LABELS[event.refusedBy],
+    Rules: event.rules?.map((rule, index) => (
+      <span key={rule} className="flex items-center gap-2">
+        {stages?.[index] && <StageBadge stage={stages[index]} />}
+        <TextLink href={href("/policy", { repo: event.repoId, rule })} className="underline">
+          {rule}
+        </TextLink>
+      </span>
+    )),
+    Judged: extra.facts?.judged && JUDGED[extra.facts.judged],
+    Duration: event.durationMs !== null && formatDuration(event.durationMs),
+    "Exit code": extra.exitCode?.toString(),
+    Error: extra.errorClass,
+    Lines:
+      (extra.linesAdded ?? extra.linesRemoved) !== undefined &&
+      `+${extra.linesAdded ?? 0} −${extra.linesRemoved ?? 0}`,
+    Commands: paths(event.families ?? undefined),
+    Reads: paths(extra.facts?.reads),
+    Writes: paths(extra.facts?.writes),
+    "Output named": paths(extra.namedPaths),
+    "Input keys": extra.facts?.inputKeys?.join(", "),
+    "Cut short": extra.facts?.isCut && "Yes: long or inline text is not kept.",
+    Person: filterLink(event.person, { person: event.personId }),
+    Repository: filterLink(event.repo, { repo: event.repoId }),
+    Folder: filterLink(event.folder, { folder: event.folder }),
+    Branch: filterLink(event.branch, { branch: event.branch }),
+    Session: filterLink(event.session, { session: event.session }),
+    Subagent: extra.subagent && (extra.subagent.type || extra.subagent.id),
+    "Permission mode": event.permissionMode,
+    Model: event.model,
+    Agent: [event.agent, event.agentVersion].filter(Boolean).join(" "),
+    "Policy hash": event.policyHash && <code>{event.policyHash}</code>,
+  };
+  return (
+    <>
+      {event.target && (
+        <CopyBlock
+          label={event.tool === "Bash" ? "Command, with secrets redacted" : "Target"}
+          text={event.target}
+        />
+      )}
+      {extra.excerpt && <CopyBlock label="Error lines" text={extra.excerpt} />}
+      <dl className="grid grid-cols-[8rem_1fr] gap-x-4 gap-y-2">
+        {Object.entries(facts)
+          .filter(([, value]) => value)
+          .map(([name, value]) => (
+            <div key={name} className="contents">
+              <dt className="text-muted">{name}</dt>
+              <dd className="min-w-0 space-y-1 wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+      </dl>
+    </>
+  );
+}

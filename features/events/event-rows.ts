@@ -1,0 +1,53 @@
+import type { CallFacts, EventKind, HookEvent, Outcome, Refuser } from "@/core/events/schema";
+import type { Stage } from "@/core/policy/stage";
+import { db, type Sql } from "@/server/database";
+
+export interface EventRow {
+  id: string;
+  at: string;
+  kind: EventKind;
+  detail: string | null;
+  session: string;
+  repoId: number;
+  repo: string;
+  personId: number;
+  person: string;
+  folder: string;
+  branch: string | null;
+  agent: string;
+  agentVersion: string | null;
+  permissionMode: string | null;
+  model: string | null;
+  policyHash: string | null;
+  callId: string | null;
+  tool: string | null;
+  target: string | null;
+  families: string[] | null;
+  /** Matched rules, strictest first. `stages` runs beside it. */
+  rules: string[] | null;
+  stages: Stage[] | null;
+  status: Outcome["status"] | null;
+  refusedBy: Refuser | null;
+  refusedRule: string | null;
+  durationMs: number | null;
+  extra: Pick<HookEvent, "turn" | "subagent" | "problems"> &
+    Omit<Outcome, "status" | "durationMs" | "refusedBy" | "rule"> & { facts?: CallFacts };
+}
+
+/** Gives the rows of `events` that `selection` picks their names, newest first. */
+export async function readEventRows(selection: Sql): Promise<EventRow[]> {
+  const [{ rows }] = await db().$queryRaw<[{ rows: EventRow[] }]>`
+    SELECT coalesce(json_agg(named ORDER BY at DESC, id DESC), '[]') AS rows FROM (
+      SELECT e.id, to_char(at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS at, kind, detail, sessions.key AS session,
+        repos.id AS "repoId", repos.name AS repo, people.id AS "personId", people.name AS person,
+        folder, nullif(branch, '') AS branch, agent, agent_version AS "agentVersion", permission_mode AS "permissionMode",
+        model, policy_hash AS "policyHash", call_id AS "callId", tool, target, families, rules, stages, status,
+        refused_by AS "refusedBy", refused_rule AS "refusedRule", duration_ms AS "durationMs", extra
+      FROM (${selection}) e
+      JOIN sessions ON sessions.id = e.session_id
+      JOIN scopes ON scopes.id = e.scope_id
+      JOIN repos ON repos.id = scopes.repo_id
+      JOIN people ON people.id = scopes.person_id
+    ) named`;
+  return rows;
+}

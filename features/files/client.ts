@@ -1,0 +1,1 @@
+export { FilesView, TopFiles } from "./files-view";

@@ -1,0 +1,2 @@
+export { ingestBatch } from "./ingest-batch";
+export { batchSchema } from "./read-batch";

@@ -1,0 +1,38 @@
+import type { HookEvent } from "@/core/events/schema";
+import type { Acknowledgement, Batch } from "@/core/protocol";
+import type { Actor } from "@/server/auth";
+import { db } from "@/server/database";
+import { readBatch } from "./read-batch";
+import { ensureScopes } from "./scopes";
+import { storeEvents } from "./store-events";
+
+/** Resolves only after the commit, since the recorder deletes what is acknowledged. */
+export async function ingestBatch(actor: Actor, { batch, events: inputs }: Batch): Promise<Acknowledgement> {
+  const { events, rejections } = readBatch(inputs, Date.now());
+  const { repoIds, scopeIdOf } = await ensureScopes(actor.id, events);
+  const stored = await storeEvents(actor, events, scopeIdOf);
+  return {
+    batch,
+    stored,
+    duplicate: inputs.length - stored - rejections.length,
+    rejected: rejections.length,
+    rejections,
+    unknownPolicies: await findUnknownPolicies(events, repoIds),
+  };
+}
+
+async function findUnknownPolicies(events: HookEvent[], repoIds: Map<string, number>) {
+  const used = new Map<string, { repo: string; hash: string }>();
+  // Oldest first, because a repository's first upload becomes its version 1.
+  for (const { repo, policyHash: hash } of events)
+    if (hash) used.set(`${repoIds.get(repo.key)}:${hash}`, { repo: repo.key, hash });
+  const known = await db().policy.findMany({
+    where: {
+      repoId: { in: [...repoIds.values()] },
+      hash: { in: [...used.values()].map(({ hash }) => hash) },
+    },
+    select: { repoId: true, hash: true },
+  });
+  for (const { repoId, hash } of known) used.delete(`${repoId}:${hash}`);
+  return [...used.values()];
+}

@@ -1,0 +1,34 @@
+import * as v from "valibot";
+import { eventSchema, type HookEvent } from "@/core/events/schema";
+import { type Acknowledgement, BATCH_LIMITS } from "@/core/protocol";
+import { redactEvent } from "@/core/redaction";
+import { describeIssue } from "@/server/http";
+
+export const batchSchema = v.object({
+  batch: v.optional(v.pipe(v.string(), v.maxLength(100))),
+  events: v.pipe(
+    v.array(v.unknown()),
+    v.maxLength(BATCH_LIMITS.events, `A batch holds at most ${BATCH_LIMITS.events} events`),
+  ),
+});
+
+const EARLIEST_MS = Date.UTC(2024, 0);
+const MAX_CLOCK_LEAD_MS = 3600_000;
+
+/** Splits a batch into its valid events, each once and redacted again, and the reasons for the rest. */
+export function readBatch(inputs: unknown[], nowMs: number) {
+  const events = new Map<string, HookEvent>();
+  const rejections: Acknowledgement["rejections"] = [];
+  for (const [index, input] of inputs.entries()) {
+    const parsed = v.safeParse(eventSchema, input, { abortEarly: true });
+    if (!parsed.success) {
+      rejections.push({ index, reason: describeIssue(parsed.issues[0]) });
+    } else if (!events.has(parsed.output.id)) {
+      const event = redactEvent(parsed.output);
+      // A wrong clock would hide the event from every view. Its arrival stands in, in the batch's order.
+      const isPlausible = event.at >= EARLIEST_MS && event.at <= nowMs + MAX_CLOCK_LEAD_MS;
+      events.set(event.id, isPlausible ? event : { ...event, at: nowMs - inputs.length + index });
+    }
+  }
+  return { events: [...events.values()], rejections };
+}

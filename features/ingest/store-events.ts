@@ -1,0 +1,72 @@
+import type { HookEvent } from "@/core/events/schema";
+import { addToRollups } from "@/features/analytics";
+import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
+import type { Actor } from "@/server/auth";
+import { db, sql, storableJson, type Transaction } from "@/server/database";
+import { toEventRow } from "./event-row";
+
+const toJson = (value: unknown) => storableJson(JSON.stringify(value));
+
+/** Stores the events that are new, with all that is derived from them, in one transaction. Returns how many. */
+export async function storeEvents(
+  actor: Actor,
+  events: HookEvent[],
+  scopeIdOf: (event: HookEvent) => number | undefined,
+): Promise<number> {
+  await ensurePartitions(events);
+  return db().$transaction(async (transaction) => {
+    const fresh = await claimIds(transaction, events);
+    if (fresh.length === 0) return 0;
+    const sessionIds = await extendSessions(transaction, actor.id, fresh);
+    const rows = fresh.map((event) =>
+      toEventRow(event, {
+        session: sessionIds.get(event.session),
+        scope: scopeIdOf(event),
+        token: actor.token?.id,
+      }),
+    );
+    await transaction.$executeRaw`
+      WITH stored AS (
+        INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, ${toJson(rows)}::json) RETURNING *
+      ) ${addToRollups(sql`stored`)}`;
+    const changed = new Set(
+      fresh.filter(canChangeEpisodes).flatMap((event) => sessionIds.get(event.session) ?? []),
+    );
+    await recomputeEpisodes(transaction, [...changed]);
+    return fresh.length;
+  });
+}
+
+async function ensurePartitions(events: HookEvent[]): Promise<void> {
+  const months = new Set(events.map(({ at }) => new Date(at).toISOString().slice(0, 7)));
+  for (const month of months) await db().$executeRaw`SELECT ensure_event_partition(${new Date(month)})`;
+}
+
+/** Rows are locked in a fixed order, here and below, so that overlapping batches wait and never deadlock. */
+async function claimIds(transaction: Transaction, events: HookEvent[]): Promise<HookEvent[]> {
+  const keys = events.map(({ id, at }) => ({ id, at: new Date(at) }));
+  const [{ ids }] = await transaction.$queryRaw<[{ ids: string | null }]>`
+    WITH claimed AS (
+      INSERT INTO event_keys SELECT * FROM json_populate_recordset(NULL::event_keys, ${toJson(keys)}::json) ORDER BY id
+      ON CONFLICT DO NOTHING RETURNING id
+    ) SELECT replace(string_agg(id::text, ','), '-', '') AS ids FROM claimed`;
+  const claimed = new Set(ids?.split(","));
+  return events.filter(({ id }) => claimed.has(id));
+}
+
+/** The lock on a session's row also makes batches take turns at its episodes. */
+async function extendSessions(transaction: Transaction, personId: number, events: HookEvent[]) {
+  const spans = new Map<string, { key: string; first: number; last: number }>();
+  for (const { session: key, at } of events) {
+    const { first = at, last = at } = spans.get(key) ?? {};
+    spans.set(key, { key, first: Math.min(first, at), last: Math.max(last, at) });
+  }
+  const sessions = await transaction.$queryRaw<{ id: number; key: string }[]>`
+    INSERT INTO sessions (person_id, key, started_at, last_at)
+    SELECT ${personId}, key, to_timestamp(first / 1000), to_timestamp(last / 1000)
+    FROM json_to_recordset(${toJson([...spans.values()])}::json) AS s (key text, first float8, last float8) ORDER BY key
+    ON CONFLICT (person_id, key) DO UPDATE
+    SET started_at = least(sessions.started_at, excluded.started_at), last_at = greatest(sessions.last_at, excluded.last_at)
+    RETURNING id, key`;
+  return new Map(sessions.map(({ key, id }) => [key, id]));
+}

@@ -1,0 +1,1 @@
+export { getOverview, hasEvents } from "./get-overview";

@@ -1,0 +1,46 @@
+"use client";
+import { FilterBar, useFilters } from "@/features/analytics/client";
+import { TopBlocked } from "@/features/blocked/client";
+import { TopCommands } from "@/features/commands/client";
+import { TopFiles } from "@/features/files/client";
+import { useApi } from "@/ui/api";
+import { CARD } from "@/ui/card";
+import { Page } from "@/ui/page";
+import { LoadError } from "@/ui/states";
+import { FigureChart, Tiles } from "./figures";
+import { FirstEvent } from "./first-event";
+import type { Overview } from "./get-overview";
+
+export function OverviewView({ hadEvents }: { hadEvents: boolean }) {
+  const query = useApi<Overview>("/overview", useFilters().query, hadEvents ? {} : { refetchInterval: 1000 });
+  if (!(query.data?.hasEvents ?? hadEvents)) {
+    return (
+      <Page title="Welcome to Hookline" lead="Connect a repository to see what Claude Code does in it.">
+        <FirstEvent />
+      </Page>
+    );
+  }
+  return (
+    <Page title="Overview" lead="What your team’s agents ran, broke and were stopped from doing.">
+      <FilterBar />
+      {query.isError ? (
+        <div className={CARD}>
+          <LoadError query={query} />
+        </div>
+      ) : (
+        <>
+          <Tiles overview={query.data} />
+          <div className="grid gap-3 lg:grid-cols-2">
+            <FigureChart title="Activity" figures={["calls"]} overview={query.data} />
+            <FigureChart title="Guardrails" figures={["blocked", "warnings"]} overview={query.data} />
+          </div>
+          <div className="grid gap-3 xl:grid-cols-3">
+            <TopCommands />
+            <TopFiles />
+            <TopBlocked />
+          </div>
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,2 @@
+export { ensureRepo } from "./ensure-repo";
+export { listRepos, type RepoRow } from "./list-repos";

@@ -1,0 +1,21 @@
+export {
+  acceptanceSchema,
+  acceptInvitation,
+  findInvitation,
+  hasPeople,
+  invitationSchema,
+  invite,
+  listInvitations,
+  revokeInvitation,
+} from "./invitations";
+export {
+  decideLogin,
+  findWaitingLogin,
+  loginDecisionSchema,
+  loginPollSchema,
+  loginStartSchema,
+  pollLogin,
+  startLogin,
+} from "./machine-login";
+export { listPeople, removePerson, roleChangeSchema, setRole } from "./people";
+export { createToken, listTokens, newTokenSchema, revokeOwnMachineToken, revokeToken } from "./tokens";

@@ -1,0 +1,27 @@
+"use client";
+import { InstallCommand, RECORDER_PATH } from "@/features/repos/client";
+import { Card } from "@/ui/card";
+import { CopyBlock } from "@/ui/copy-block";
+import { Page } from "@/ui/page";
+import { useViewer } from "@/ui/viewer";
+import { PeopleCard } from "./people-card";
+import { TokensCard } from "./tokens-card";
+
+export function SettingsView() {
+  return (
+    <Page title="Settings" lead="Your team, its machines and its tokens.">
+      <PeopleCard />
+      <TokensCard />
+      {useViewer().role !== "viewer" && (
+        <Card title="Connect">
+          <div className="flex flex-col gap-3 p-4">
+            <p>In a repository that already has Hookline:</p>
+            <CopyBlock label="Run in your clone" text={`node ${RECORDER_PATH} login`} />
+            <p>To add it to another repository:</p>
+            <InstallCommand />
+          </div>
+        </Card>
+      )}
+    </Page>
+  );
+}

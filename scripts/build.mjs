@@ -1,0 +1,54 @@
+// @ts-check
+// Builds dist/: the recorder, the server's start-up, and the web app.
+import { spawnSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { build } from "esbuild";
+import { buildRecorder } from "./build-recorder.mjs";
+
+/** Runs a dependency's command, and shows its output only if it fails.
+ * @param {string} name @param {string[]} args */
+function run(name, args) {
+  const env = {
+    ...process.env,
+    NEXT_TELEMETRY_DISABLED: "1",
+    CHECKPOINT_DISABLE: "1",
+    // Any existing file here stops Prisma from downloading an engine that it does not need.
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+  };
+  const { status, stdout, stderr } = spawnSync(`node_modules/.bin/${name}`, args, { env, encoding: "utf8" });
+  if (status === 0) return;
+  console.error(stdout, stderr);
+  process.exit(1);
+}
+
+run("prisma", ["generate"]);
+run("next", ["build"]);
+
+rmSync("dist/web", { recursive: true, force: true });
+cpSync(".next/standalone", "dist/web", {
+  recursive: true,
+  verbatimSymlinks: true,
+  filter: (file) => !basename(file).startsWith(".env"),
+});
+cpSync(".next/static", "dist/web/.next/static", { recursive: true });
+cpSync("public", "dist/web/public", { recursive: true });
+
+await buildRecorder("dist/hookline.mjs");
+cpSync("dist/hookline.mjs", "dist/web/public/hookline.mjs");
+
+await build({
+  entryPoints: ["server/start/serve.ts", "server/database/embedded-worker.ts"],
+  outdir: "dist",
+  entryNames: "[name]",
+  outExtension: { ".js": ".mjs" },
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+  logLevel: "warning",
+});

@@ -1,0 +1,59 @@
+import { stringify } from "csv-stringify/sync";
+import * as v from "valibot";
+import { Refusal } from "../errors";
+import { integerText } from "./fields";
+
+const MAX_PAGE_ROWS = 1000;
+const MAX_CSV_ROWS = 100_000;
+
+export const pagingSchema = v.object({
+  limit: v.optional(integerText(1, MAX_PAGE_ROWS)),
+  offset: v.optional(integerText(0, 1e9), "0"),
+  format: v.optional(v.picklist(["json", "csv"]), "json"),
+});
+
+export interface Page {
+  limit: number;
+  offset: number;
+}
+
+export interface List<Row> {
+  rows: Row[];
+  total: number;
+}
+
+export function slice<Row>(rows: Row[], { offset, limit }: Page): List<Row> {
+  return { rows: rows.slice(offset, offset + limit), total: rows.length };
+}
+
+/** Answers with one page as JSON, or with the whole list as a CSV file. */
+export async function answerList<Row extends object>(
+  { limit, offset, format }: v.InferOutput<typeof pagingSchema>,
+  csv: { name: string; columns: (keyof Row & string)[] },
+  load: (page: Page) => Promise<List<Row>>,
+): Promise<List<Row> | Response> {
+  if (format === "json") return load({ limit: limit ?? 100, offset });
+  const { rows, total } = await load({ limit: limit ?? MAX_CSV_ROWS, offset });
+  if (limit === undefined && total - offset > MAX_CSV_ROWS) {
+    throw new Refusal(
+      413,
+      `A CSV file holds at most ${MAX_CSV_ROWS} rows, and this list has ${total}. Narrow the filters.`,
+    );
+  }
+  const text = stringify(rows, {
+    header: true,
+    columns: csv.columns,
+    escape_formulas: true,
+    cast: {
+      date: (date) => date.toISOString(),
+      boolean: String,
+      object: (value) => (Array.isArray(value) ? value.join(", ") : JSON.stringify(value)),
+    },
+  });
+  return new Response(text, {
+    headers: {
+      "content-type": "text/csv; charset=utf-8",
+      "content-disposition": `attachment; filename="hookline-${csv.name}.csv"`,
+    },
+  });
+}

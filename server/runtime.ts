@@ -1,0 +1,20 @@
+import type { PrismaClient } from "./database/generated/client";
+
+export interface Runtime {
+  database: PrismaClient;
+  secret: string;
+  /** `HOOKLINE_URL`. Without it, links use the address that each request came to. */
+  publicUrl: string | undefined;
+}
+
+// Start-up and Next's routes are separate bundles, and the embedded database allows one connection in all.
+const holder = globalThis as { hooklineRuntime?: Runtime };
+
+export function setRuntime(runtime: Runtime): void {
+  holder.hooklineRuntime = runtime;
+}
+
+export function runtime(): Runtime {
+  if (!holder.hooklineRuntime) throw new Error("Start the server with `npm start` or `hookline serve`.");
+  return holder.hooklineRuntime;
+}

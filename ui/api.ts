@@ -1,0 +1,65 @@
+"use client";
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+
+export type Params = Record<string, string | number | null | undefined>;
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function withParams(path: string, params: Params = {}): string {
+  const entries = Object.entries(params).flatMap(([name, value]) =>
+    value == null || value === "" ? [] : [[name, String(value)]],
+  );
+  return entries.length > 0 ? `${path}?${new URLSearchParams(entries).toString()}` : path;
+}
+
+export async function callApi(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(`/api/v1${path}`, init).catch(() => {
+    throw new ApiError(0, "The server cannot be reached.");
+  });
+  if (response.ok) return response;
+  // The page itself knows how to send someone to sign in and bring them back.
+  if (response.status === 401) location.reload();
+  const body: { error?: string } = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, body.error ?? `The server answered ${response.status}.`);
+}
+
+export async function sendJson<Result>(
+  method: "POST" | "PATCH" | "DELETE",
+  path: string,
+  body?: object,
+): Promise<Result> {
+  const response = await callApi(path, {
+    method,
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  return response.json();
+}
+
+/** Reads the public API, and keeps what is on screen while new filters load. */
+export function useApi<Data>(
+  path: string,
+  params?: Params,
+  options: { refetchInterval?: number | false } = {},
+) {
+  const url = withParams(path, params);
+  return useQuery({
+    queryKey: [url],
+    queryFn: async ({ signal }): Promise<Data> => (await callApi(url, { signal })).json(),
+    placeholderData: keepPreviousData,
+    ...options,
+  });
+}
+
+/** A write, after which everything on screen is read again. */
+export function useChange<Result, Input = void>(change: (input: Input) => Promise<Result>) {
+  const client = useQueryClient();
+  return useMutation({ mutationFn: change, onSuccess: () => client.invalidateQueries() });
+}

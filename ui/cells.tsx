@@ -1,0 +1,50 @@
+import clsx from "clsx";
+import Link from "next/link";
+import type { ComponentProps } from "react";
+import { formatCount, formatDuration } from "./format";
+import { Unknown } from "./states";
+
+/** Rows hold hundreds of links to pages that load their own data, so prefetching would only cost requests. */
+export function TextLink({ className, ...props }: ComponentProps<typeof Link>) {
+  return <Link prefetch={false} className={clsx("link", className)} {...props} />;
+}
+
+/** A number that opens what is behind it. */
+export function CountLink({ count, href, className }: { count: number; href: string; className?: string }) {
+  if (count === 0) return <span className="text-muted">0</span>;
+  return (
+    <TextLink href={href} className={className}>
+      {formatCount(count)}
+    </TextLink>
+  );
+}
+
+export function Duration({ ms }: { ms: number | null }) {
+  return ms === null ? <Unknown /> : formatDuration(ms);
+}
+
+const FILLS = { accent: "bg-accent-fill/15", failed: "bg-failed-fill/15", block: "bg-block-fill/15" };
+
+interface RankedNameProps {
+  text: string;
+  href: string;
+  /** Its size against the largest row's, from 0 to 1. */
+  share: number;
+  tone: keyof typeof FILLS;
+}
+
+/** A command or path, over a bar that shows how it ranks. */
+export function RankedName({ text, href, share, tone }: RankedNameProps) {
+  return (
+    <span className="relative -ml-2 flex h-7 items-center px-2">
+      <span
+        aria-hidden
+        style={{ width: `${(share || 0) * 100}%` }}
+        className={clsx("absolute inset-y-0 left-0 rounded", FILLS[tone])}
+      />
+      <TextLink href={href} title={text} className="relative truncate">
+        <code>{text}</code>
+      </TextLink>
+    </span>
+  );
+}

@@ -1,0 +1,29 @@
+"use client";
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import { type ReactNode, useState } from "react";
+import { ApiError } from "./api";
+
+const isRefusal = (error: Error) => error instanceof ApiError && error.status >= 400 && error.status < 500;
+
+export function Providers({ children }: { children: ReactNode }) {
+  const [client] = useState(
+    () =>
+      new QueryClient({
+        defaultOptions: {
+          // Offline, as the browser sees it, a server on this machine still answers.
+          queries: {
+            networkMode: "always",
+            refetchInterval: 5000,
+            retry: (failures, error) => failures < 1 && !isRefusal(error),
+          },
+          mutations: { networkMode: "always" },
+        },
+      }),
+  );
+  return (
+    <NuqsAdapter>
+      <QueryClientProvider client={client}>{children}</QueryClientProvider>
+    </NuqsAdapter>
+  );
+}

@@ -1,0 +1,122 @@
+"use client";
+import type { UseQueryResult } from "@tanstack/react-query";
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { LoadError, Skeleton } from "./states";
+
+export interface Column<Row> {
+  title: string;
+  cell(row: Row, rows: Row[]): ReactNode;
+  /** In pixels. Columns without one share the rest. */
+  width?: number;
+  isNumeric?: boolean;
+  /** For a column of buttons, whose title only a screen reader needs. */
+  isActions?: boolean;
+  /** The API's name for it, if it can be sorted by. */
+  sortKey?: string;
+}
+
+export interface Sorting {
+  sort: string;
+  setSort(sort: string): void;
+}
+
+interface TableProps<Row> {
+  label: string;
+  query: UseQueryResult<{ rows: Row[] }>;
+  columns: Column<Row>[];
+  rowKey(this: void, row: Row): string | number;
+  empty: ReactNode;
+  sorting?: Sorting;
+  skeletonRows?: number;
+}
+
+const MIN_FLEXIBLE_WIDTH = 190;
+const alignment = ({ isNumeric, isActions }: Pick<Column<unknown>, "isNumeric" | "isActions">) =>
+  clsx("px-2 first:pl-4 last:pr-4", isNumeric || isActions ? "text-right tabular-nums" : "text-left");
+
+export function Table<Row>({
+  label,
+  query,
+  columns,
+  rowKey,
+  empty,
+  sorting,
+  skeletonRows = 6,
+}: TableProps<Row>) {
+  const rows = query.data?.rows;
+  if (query.isError) return <LoadError query={query} />;
+  if (rows?.length === 0) return empty;
+  const minWidth = columns.reduce((sum, { width = MIN_FLEXIBLE_WIDTH }) => sum + width, 0);
+  return (
+    <div className="relative overflow-x-auto">
+      <table
+        aria-label={label}
+        aria-busy={!rows}
+        style={{ minWidth }}
+        className={clsx("w-full table-fixed transition-opacity", query.isPlaceholderData && "opacity-60")}
+      >
+        <thead>
+          <tr className="h-9 text-xs text-muted">
+            {columns.map((column) => (
+              <Heading key={column.title} column={column} sorting={sorting} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows?.map((row) => (
+            <tr key={rowKey(row)} className="h-10 border-t hover:bg-page">
+              {columns.map((column) => (
+                <td key={column.title} className={clsx(alignment(column), "truncate")}>
+                  {column.cell(row, rows)}
+                </td>
+              ))}
+            </tr>
+          )) ??
+            Array.from({ length: skeletonRows }, (_, index) => (
+              <tr key={index} className="h-10 border-t">
+                <td colSpan={columns.length} className="px-4">
+                  <Skeleton className="h-4" />
+                </td>
+              </tr>
+            ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Heading<Row>({ column, sorting }: { column: Column<Row>; sorting: Sorting | undefined }) {
+  const { title, width, sortKey, isNumeric, isActions } = column;
+  const [ascending, descending] = [`${sortKey}`, `-${sortKey}`];
+  const [first, second] = isNumeric ? [descending, ascending] : [ascending, descending];
+  const order =
+    sorting?.sort === ascending ? "ascending" : sorting?.sort === descending ? "descending" : undefined;
+  const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <th
+      scope="col"
+      aria-sort={order}
+      style={{ width }}
+      className={clsx(alignment(column), "font-medium whitespace-nowrap")}
+    >
+      {sorting && sortKey ? (
+        <button
+          type="button"
+          onClick={() => sorting.setSort(sorting.sort === first ? second : first)}
+          className={clsx(
+            "inline-flex items-center gap-1 rounded-xs hover:text-ink",
+            isNumeric && "flex-row-reverse",
+            order && "text-ink",
+          )}
+        >
+          {title}
+          {order && <Arrow aria-hidden className="size-3" />}
+        </button>
+      ) : (
+        <span className={clsx(isActions && "sr-only")}>{title}</span>
+      )}
+    </th>
+  );
+}
