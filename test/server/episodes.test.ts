@@ -1,0 +1,131 @@
+import fc from "fast-check";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { newRepo, newSession } from "../support/events";
+import { describeOnEachDatabase, type Server, startServer } from "../support/server";
+
+type Story = (session: ReturnType<typeof newSession>) => object[];
+
+/** Each case's episodes are `path failures state`, in order of time, with `?` for a failure that no edit explains. */
+const CASES: [string, Story, string[]][] = [
+  [
+    "the only edit since a pass",
+    ({ check, edit }) => [check("passed"), edit("a"), check("failed"), edit("a"), check("passed")],
+    ["a 1 fixed"],
+  ],
+  [
+    "the named file among several",
+    ({ check, edit }) => [edit("a"), edit("b"), check("failed", { names: ["b", "c"] })],
+    ["b 1 open"],
+  ],
+  [
+    "several edits and no name",
+    ({ check, edit }) => [check("passed"), edit("a"), edit("b"), check("failed")],
+    ["? 1 open"],
+  ],
+  [
+    "further failures",
+    ({ check, edit }) => [
+      check("passed"),
+      edit("a"),
+      check("failed"),
+      edit("b"),
+      check("failed", { names: ["b"] }),
+    ],
+    ["a 2 open"],
+  ],
+  [
+    "a check that was already failing",
+    ({ check, edit }) => [check("failed"), edit("a"), check("failed", { names: ["a"] })],
+    ["? 2 open"],
+  ],
+  [
+    "an edit that a pass has cleared",
+    ({ check, edit }) => [edit("a"), check("passed"), check("failed", { names: ["a"] })],
+    ["? 1 open"],
+  ],
+  [
+    "a second break after a repair",
+    ({ check, edit }) => [
+      check("passed"),
+      edit("a"),
+      check("failed"),
+      edit("a"),
+      check("passed"),
+      edit("a"),
+      check("failed"),
+    ],
+    ["a 1 fixed", "a 1 open"],
+  ],
+  [
+    "a pass of fewer tests",
+    ({ check, edit }) => [
+      check("passed"),
+      edit("a"),
+      check("failed"),
+      edit("a"),
+      check("passed", { selection: ["t/x"] }),
+    ],
+    ["a 1 open"],
+  ],
+  [
+    "a pass of more tests",
+    ({ check, edit }) => [
+      check("passed"),
+      edit("a"),
+      check("failed", { selection: ["t/x"] }),
+      edit("a"),
+      check("passed", { selection: ["t"] }),
+    ],
+    ["a 1 fixed"],
+  ],
+  [
+    "a pass in another package",
+    ({ check, edit }) => [
+      edit("a"),
+      check("failed", { folder: "web", names: ["a"] }),
+      edit("a"),
+      check("passed", { folder: "api" }),
+    ],
+    ["a 1 open"],
+  ],
+  [
+    "two checks that notice one break",
+    ({ check, edit }) => [
+      edit("a"),
+      check("failed", { names: ["a"] }),
+      check("failed", { family: "tsc", names: ["a"] }),
+    ],
+    ["a 2 open"],
+  ],
+  [
+    "a scratch file outside the repository",
+    ({ check, edit }) => [check("passed"), edit("/tmp/x.js"), edit("a"), check("failed")],
+    ["a 1 open"],
+  ],
+];
+
+describeOnEachDatabase("episodes", (database) => {
+  let server: Server;
+  beforeAll(async () => void (server = await startServer(database)));
+  afterAll(() => server.dispose());
+
+  async function episodesOf(story: Story, toBatches: (events: object[]) => object[][]) {
+    const repo = newRepo();
+    for (const events of toBatches(story(newSession(repo)))) await server.post("/events", { events });
+    const { id } = (await server.get("/repos")).rows.find(({ key }: any) => key === repo.key);
+    const rows = [
+      ...(await server.get(`/episodes?repo=${id}`)).rows,
+      ...(await server.get(`/episodes?repo=${id}&kind=unattributed`)).rows,
+    ];
+    return rows
+      .sort((a, b) => a.brokeAt.localeCompare(b.brokeAt))
+      .map(({ path, failures, fixedAt }) => `${path ?? "?"} ${failures} ${fixedAt ? "fixed" : "open"}`);
+  }
+
+  test.for(CASES)("%s, in any order of arrival", async ([, story, expected]) => {
+    expect(await episodesOf(story, (events) => [events])).toEqual(expected);
+    const shuffle = (events: object[]) =>
+      fc.sample(fc.shuffledSubarray(events, { minLength: events.length }), { seed: 3, numRuns: 1 })[0]!;
+    expect(await episodesOf(story, (events) => shuffle(events).map((event) => [event]))).toEqual(expected);
+  });
+});

@@ -1,0 +1,196 @@
+import fc from "fast-check";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { newRepo, newSession } from "../support/events";
+import { ADMIN, addPerson, describeOnEachDatabase, type Server, startServer } from "../support/server";
+
+describeOnEachDatabase("views", (database) => {
+  let server: Server;
+  beforeAll(async () => void (server = await startServer(database)));
+  afterAll(() => server.dispose());
+
+  /** Sends a new repository's events, and returns a reader of its views. */
+  async function given(makeEvents: (repo: object) => object[]) {
+    const repo = newRepo();
+    await server.post("/events", { events: makeEvents(repo) });
+    const { id } = (await server.get("/repos")).rows.find(({ key }: any) => key === repo.key);
+    return Object.assign((path: string, query = "") => server.get(`${path}?repo=${id}&${query}`), { id });
+  }
+
+  test("commands have runs, failures and times, and a blocked call is no run", async () => {
+    const view = await given((repo) => {
+      const session = newSession(repo);
+      return [
+        ...Array.from({ length: 100 }, (_, index) =>
+          session.run("npm test", index < 25 ? "failed" : "ok", (index + 1) * 100),
+        ),
+        session.ended(
+          { tool: "Bash", runs: [{ family: "npm test" }, { family: "git add" }] },
+          { status: "failed", durationMs: 999_999 },
+        ),
+        session.ended(
+          { tool: "Bash", runs: [{ family: "git push" }] },
+          { status: "refused", refusedBy: "person" },
+        ),
+      ];
+    });
+    const { rows } = await view("/commands");
+    expect(rows).toMatchObject([
+      { command: "npm test", runs: 101, failures: 25, totalMs: 505_000 },
+      { command: "git add", runs: 1, failures: 0, p50Ms: null, totalMs: null },
+    ]);
+    expect(Math.abs(rows[0].p50Ms / 5000 - 1)).toBeLessThan(0.25);
+    expect(Math.abs(rows[0].p95Ms / 9500 - 1)).toBeLessThan(0.25);
+    expect(await view("/commands", "sort=command&limit=1")).toMatchObject({
+      total: 2,
+      rows: [{ command: "git add" }],
+    });
+    expect((await view("/commands", "q=%25")).total).toBe(0);
+  });
+
+  test("blocked attempts are one row for a rule, whoever enforced it", async () => {
+    const view = await given((repo) => {
+      const { ended } = newSession(repo);
+      const push = { tool: "Bash", target: "git push -f", runs: [{ family: "git push" }] };
+      return [
+        ended(push, { status: "refused", refusedBy: "rule", rule: "git-force-push" }),
+        ended(push, { status: "refused", refusedBy: "native", rule: "git-force-push" }),
+        ended(push, { status: "refused", refusedBy: "hook" }),
+        ended({ tool: "Read", target: "a:b.txt" }, { status: "refused", refusedBy: "native" }),
+      ];
+    });
+    expect((await view("/blocked")).rows).toEqual([
+      {
+        rule: "git-force-push",
+        kind: "rule",
+        subject: "git-force-push",
+        attempts: 2,
+        refusedBy: { native: 1, rule: 1 },
+      },
+      { rule: null, kind: "read", subject: "a:b.txt", attempts: 1, refusedBy: { native: 1 } },
+      { rule: null, kind: "command", subject: "git push", attempts: 1, refusedBy: { hook: 1 } },
+    ]);
+    expect(await view("/events", "measure=refusals&key=rule:git-force-push&part=native")).toMatchObject({
+      total: 1,
+      rows: [{ refusedBy: "native" }],
+    });
+  });
+
+  test("days are the viewer's, and a clock change repeats none", async () => {
+    const view = await given((repo) => [
+      newSession(repo, Date.parse("2026-01-25T04:08:00Z")).event({ kind: "call", call: { tool: "Read" } }),
+    ]);
+    const zone = "tz=America/Los_Angeles";
+    expect((await view("/events", `from=2026-01-24&to=2026-01-24&${zone}`)).rows).toHaveLength(1);
+    expect((await view("/events", `from=2026-01-25&to=2026-01-25&${zone}`)).total).toBe(0);
+    const { series } = await view("/overview", `from=2026-01-20&to=2026-03-15&${zone}`);
+    const days = series.map(({ from }: any) =>
+      new Date(from).toLocaleDateString("sv", { timeZone: "America/Los_Angeles" }),
+    );
+    expect(new Set(days).size).toBe(55);
+    expect(days).toHaveLength(55);
+    expect(days[series.findIndex(({ calls }: any) => calls === 1)]).toBe("2026-01-24");
+    expect((await view("/overview", `from=2026-11-01&to=2026-11-01&${zone}`)).series).toHaveLength(25);
+  });
+
+  test("a CSV file holds a formula as text", async () => {
+    const view = await given((repo) => [newSession(repo).run("=cmd", "ok", 5, '=HYPERLINK("x"),\n<script>')]);
+    const response = await fetch(`${server.url}/api/v1/events?repo=${view.id}&format=csv`, {
+      headers: { authorization: `Bearer ${ADMIN.token}` },
+    });
+    expect(await response.text()).toContain(`"'=HYPERLINK(""x""),\n<script>"`);
+  });
+
+  test("two repositories of one name stay apart, and can be told apart", async () => {
+    const ids = [
+      (await given((repo) => [newSession(repo).run("ls")])).id,
+      (await given((repo) => [newSession(repo).run("ls")])).id,
+    ];
+    const labels = (await server.get("/repos")).rows
+      .filter(({ id }: any) => ids.includes(id))
+      .map(({ label }: any) => label);
+    expect(new Set(labels).size).toBe(2);
+  });
+
+  test.for([
+    "from=yesterday",
+    "from=2026-02-30",
+    "from=2026-02-02&to=2026-01-01",
+    "tz=Mars/Olympus",
+    "repo=shop",
+    "repo=99999999999",
+    "limit=0",
+    "sort=1;select",
+    "q=%00",
+  ])("refuses the filter %s", async (query) => {
+    expect(await server.request("GET", `/commands?${query}`)).toEqual({
+      status: 400,
+      body: { error: expect.any(String) },
+    });
+  });
+
+  test("under any filter, tiles, charts and lists equal a count of the events", async () => {
+    const person = await addPerson(server, "member");
+    const start = Date.parse("2025-03-27T00:00:00Z");
+    const moment = fc.noBias(fc.integer({ min: start, max: start + 6 * 86_400_000 }));
+    const repos = [newRepo("a"), newRepo("b")];
+    const facts = fc.sample(
+      fc.record({
+        at: moment,
+        repo: fc.nat(1),
+        isMember: fc.boolean(),
+        branch: fc.constantFrom("main", "fix"),
+        family: fc.constantFrom("ls", "npm test"),
+        status: fc.constantFrom("ok", "failed"),
+      }),
+      { numRuns: 600, seed: 7 },
+    );
+    for (const isMember of [false, true]) {
+      const events = facts
+        .filter((fact) => fact.isMember === isMember)
+        .map(({ at, repo, branch, family, status }) => ({
+          ...newSession(repos[repo]!).run(family, status),
+          at,
+          branch,
+        }));
+      await server.post("/events", { events }, isMember ? person.token : undefined);
+    }
+    const repoId = (await server.get("/repos")).rows.find(({ key }: any) => key === repos[1]!.key).id;
+
+    const filters = fc.record({
+      a: moment,
+      b: moment,
+      byRepo: fc.boolean(),
+      byPerson: fc.boolean(),
+      byBranch: fc.boolean(),
+      tz: fc.constantFrom("UTC", "Europe/Berlin", "Asia/Kathmandu"),
+    });
+    const property = fc.asyncProperty(filters, async ({ a, b, byRepo, byPerson, byBranch, tz }) => {
+      const [from, to] = [Math.min(a, b), Math.max(a, b) + 1];
+      const query = `tz=${tz}&from=${new Date(from).toISOString()}&to=${new Date(to).toISOString()}${byRepo ? `&repo=${repoId}` : ""}${byPerson ? `&person=${person.id}` : ""}${byBranch ? "&branch=fix" : ""}&limit=1000`;
+      const expected = facts.filter(
+        (fact) =>
+          fact.at >= from &&
+          fact.at < to &&
+          (!byRepo || fact.repo === 1) &&
+          (!byPerson || fact.isMember) &&
+          (!byBranch || fact.branch === "fix"),
+      );
+      const failures = expected.filter(({ status }) => status === "failed").length;
+      const runs = expected.filter(({ family }) => family === "ls").length;
+      const overview = await server.get(`/overview?${query}`);
+      const failed = await server.get(`/events?${query}&measure=failures`);
+      expect([
+        overview.totals.failures,
+        overview.series.reduce((sum: number, bar: any) => sum + bar.failures, 0),
+        failed.total,
+        failed.rows.length,
+      ]).toEqual(Array(4).fill(failures));
+      const row = (await server.get(`/commands?${query}`)).rows.find(({ command }: any) => command === "ls");
+      expect([
+        row?.runs ?? 0,
+        (await server.get(`/events?${query}&measure=runs&key=ls`)).rows.length,
+      ]).toEqual([runs, runs]);
+    });
+    await fc.assert(property, { numRuns: 30, seed: 11 });
+  });
+});

@@ -1,0 +1,32 @@
+import { existsSync, readdirSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+
+function find(names: string[], moreFolders: string[] = []) {
+  const folders = [...(process.env.PATH ?? "").split(delimiter), ...moreFolders];
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((file) => existsSync(file));
+}
+
+const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+const debianFolders = existsSync(DEBIAN_POSTGRES)
+  ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, "bin"))
+  : [];
+const initdb = find(["initdb"], debianFolders);
+const isIsolated = Object.values(networkInterfaces())
+  .flat()
+  .every((nic) => nic?.internal);
+
+export const postgresFolder = initdb && dirname(initdb);
+export const chromiumPath =
+  process.env.CHROMIUM_PATH ?? find(["chromium", "chromium-browser", "google-chrome"]);
+export const strace = find(["strace"]);
+export const canRunClient = isIsolated && existsSync("node_modules/@anthropic-ai/claude-code");
+
+export const missing = [
+  !postgresFolder && "Postgres suites: no `initdb` was found",
+  !chromiumPath && "browser suites: no `chromium` is on PATH, and CHROMIUM_PATH is not set",
+  !canRunClient && "Claude Code client suites: they need `npm test` on Linux, with `unshare` and `ip`",
+  !strace && "the check that commits reach the disk: no `strace` is on PATH",
+].filter(Boolean);
