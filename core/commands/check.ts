@@ -1,0 +1,104 @@
+import type { Run } from "../events/schema";
+import { displayPath, resolvePath, type Place } from "../paths";
+import {
+  cutText,
+  defineTable,
+  ELLIPSIS,
+  isAmong,
+  readOptions,
+  UNKNOWN,
+  type Command,
+  type Word,
+} from "../shell";
+import type { Family } from "./family";
+
+type Check = NonNullable<Run["check"]>;
+
+const findKind = defineTable<Check["kind"]>({
+  "jest, vitest, mocha, ava, tap, jasmine, playwright test, cypress run, pytest, unittest, tox, nox, rspec":
+    "test",
+  "phpunit, pest, ctest, cargo nextest, mvn verify, gradle check, make check, nextest, gotestsum": "test",
+  "tsc, tsgo, vue-tsc, svelte-check, flow, mypy, pyright, basedpyright, cargo check, deno check, astro check":
+    "types",
+  "phpstan, srb, dart analyze, flutter analyze, terraform validate": "types",
+  "eslint, oxlint, stylelint, biome check, biome ci, ruff, ruff check, flake8, pylint, go vet, staticcheck":
+    "lint",
+  "golangci-lint run, cargo clippy, rubocop, standardrb, shellcheck, hadolint, markdownlint, pre-commit run":
+    "lint",
+  "make, ninja, webpack, rollup, esbuild, tsup, gcc, g++, clang, clang++, javac, rustc, xcodebuild, msbuild":
+    "build",
+  "mvn package, mvn install, gradle assemble, make all, dotnet publish": "build",
+});
+
+/** What a script's, target's or subcommand's own name says. The first that fits decides. */
+const KINDS_BY_NAME: [Check["kind"], RegExp][] = [
+  [
+    "types",
+    /(?:^|[:_-])(?:type-?check|types?[:_-]check|check[:_-]types?|tsc|mypy)(?:$|[:_-])|^(?:test:)?types$/i,
+  ],
+  ["lint", /(?:^|[:_-])(?:lint|eslint|clippy|vet)(?:$|[:_-])|^(?:format|fmt|prettier)[:_-]check$|^check$/i],
+  ["test", /^(?:tests?|spec|e2e|unit|coverage)(?:$|[:_-]|[A-Z])|(?:[:_-]tests?|Test)$/],
+  ["build", /^(?:build|compile|assemble)(?:$|[:_-]|[A-Z])/],
+];
+
+/** These check only when told not to rewrite. */
+const FORMATTERS = /^(?:prettier|oxfmt|black|isort|(?:ruff|cargo|dotnet|deno|terraform) (?:format|fmt))$/;
+
+const FOLDER_OPTIONS = "-C --dir --cwd --prefix --directory --project-dir";
+
+/** Options that limit a check to some tests or packages. */
+const SELECTING = `-t --testNamePattern --testPathPattern --testPathPatterns -k -m -g --grep -run --run-only --filter -F
+  --workspace -p --package --project --test --tests --spec --example -pl --projects -Dtest --manifest-path`;
+
+/** Other options with a value, which is then no selection. */
+const CONFIGURING = `--reporter -R -c --config --maxWorkers --workers -j --jobs -n --timeout -timeout --testTimeout --tb
+  -count -tags -o --output --outDir --format -f --ext --max-warnings --maxfail --cov-report --features --target --pool
+  --environment --require -r --retries --configuration --verbosity --mode --log-level --loglevel -W --exclude`;
+
+function findCheckKind({ name }: Family, { args }: Command): Check["kind"] | undefined {
+  const flags = args.map(({ text }) => text);
+  if (flags.some((flag) => isAmong(flag, "--version --help --watch --init --collect-only --listTests")))
+    return undefined;
+  if (FORMATTERS.test(name))
+    return flags.some((flag) => /^--?(?:check|verify-no-changes)/.test(flag)) ? "lint" : undefined;
+  if (name === "node") return flags.includes("--test") ? "test" : undefined;
+  const [tool, ...verbs] = name.split(" ");
+  if (isAmong(tool, "git gh glab aws az gcloud pip kubectl") || /watch/.test(name)) return undefined;
+  return findKind(name) ?? KINDS_BY_NAME.find(([, names]) => names.test(verbs.at(-1) ?? ""))?.[0];
+}
+
+function showSelected({ text, written, isPrivate, usesVariable }: Word): string {
+  return isPrivate ? ELLIPSIS : cutText(usesVariable || text.includes(UNKNOWN) ? written : text);
+}
+
+/** The check that a command is, if it is one: its kind, its folder and what it was limited to. */
+export function readCheck(family: Family, command: Command, place: Place): Check | undefined {
+  const kind = findCheckKind(family, command);
+  if (!kind) return undefined;
+  const isNpm = family.name.startsWith("npm ");
+  const selecting = isNpm ? `${SELECTING} -w` : SELECTING;
+  // A package manager hands what follows `--` to the script, options and all.
+  const options = readOptions(
+    family.rest.filter(({ text }) => text !== "--"),
+    { values: `${selecting} ${CONFIGURING} ${FOLDER_OPTIONS}`, hasLongSingleDash: true },
+  );
+  options.flags.push(...family.leading);
+
+  const target = options.value(FOLDER_OPTIONS);
+  const cwd = target && !target.isPrivate ? resolvePath(target.text, place, command.cwd) : command.cwd;
+  const inFolder = { ...place, root: cwd, cwd };
+  const operands = options.operands
+    .filter(({ text }, index) => !/^\w+=/.test(text) && !(index === 0 && isAmong(text, "run discover")))
+    .map(showSelected)
+    .map((text) => (/^(?:\.?\/|[A-Za-z]:[\\/])|\/$|\\/.test(text) ? displayPath(text, inFolder) : text));
+  const selection = [
+    ...operands,
+    ...options.values(selecting).map(showSelected),
+    cutText(family.module ?? ""),
+  ];
+  return {
+    kind,
+    folder: displayPath(cwd, place).replaceAll(UNKNOWN, ELLIPSIS),
+    selection: [...new Set(selection)].filter((text) => !/^(?:|\.|\.\.\.)$/.test(text)).sort(),
+  };
+}

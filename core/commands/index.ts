@@ -1,0 +1,2 @@
+export { readRuns } from "./read-runs";
+export { foldArgv, spellCommand, splitFlags, type Spellings } from "./spellings";

@@ -1,0 +1,20 @@
+export { escapePattern } from "../paths";
+export { splitCommandPattern } from "./command-pattern";
+export { compilePolicy, compileTools, type Engine } from "./compile-policy";
+export { describeRule, type RuleDescription } from "./describe-rule";
+export { presetPolicy, PRESETS, withRule, withStage, type Preset } from "./edit-policy";
+export { formatPolicy } from "./format-policy";
+export { hashPolicy } from "./hash-policy";
+export { judge, type RuleMatch, type Verdict } from "./judge";
+export { parsePolicy, readPolicy, type PolicyReading } from "./read-policy";
+export {
+  listPatterns,
+  POLICY_FORMAT,
+  POLICY_LIMITS,
+  policySchema,
+  ruleSchema,
+  type Policy,
+  type PolicyRule,
+  type RuleMatchers,
+} from "./schema";
+export { isStricter, STAGES, type Stage } from "./stage";

@@ -1,0 +1,139 @@
+import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
+import * as v from "valibot";
+import { BUILTIN_IDS, findBuiltin } from "../rules";
+import {
+  exceptionFields,
+  hasMatcher,
+  POLICY_FORMAT,
+  POLICY_LIMITS,
+  policySchema,
+  ruleSchema,
+  type Policy,
+  type PolicyRule,
+} from "./schema";
+import { STAGES } from "./stage";
+import { suggestSpelling } from "./suggest";
+
+export interface PolicyReading {
+  /** Holds every valid rule. Absent only where nothing could be read. */
+  policy: Policy | undefined;
+  /** A sentence or two for each mistake. */
+  problems: string[];
+}
+
+/** Deeper than any policy, and shallow enough to parse, hash and print by recursion. */
+const MAX_NESTING = 32;
+
+function unreadable(...problems: string[]): PolicyReading {
+  return { policy: undefined, problems };
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}
+
+function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const keys = issue.path?.map(({ key }) => key) ?? [];
+  const field = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+  const name = field ? `"${field.slice(1)}"` : "it";
+  if (issue.expected === "never") {
+    const fields = Object.keys((keys.length > 1 ? exceptionFields : ruleSchema).entries);
+    return `${name} is not a field.${suggestSpelling(keys.at(-1), fields)}`;
+  }
+  if (field && issue.input === undefined) return `${name} is missing.`;
+  return `${name} ${issue.message}.${field === ".stage" ? suggestSpelling(issue.input, STAGES) : ""}`;
+}
+
+/** The rule, or what is wrong with it. */
+export function readRule(value: unknown): PolicyRule | string {
+  const result = v.safeParse(ruleSchema, value);
+  if (!result.success) return result.issues.slice(0, 3).map(describeIssue).join(" ");
+  const rule = result.output;
+  if (hasMatcher(rule) || findBuiltin(rule.id)) return rule;
+  const suggestion = suggestSpelling(rule.id, BUILTIN_IDS);
+  return `"id" names no built-in rule, and it has no "command", "read", "write" or "tool".${suggestion}`;
+}
+
+function readRules(values: unknown[], problems: string[]): PolicyRule[] {
+  const rules = new Map<string, PolicyRule>();
+  for (const [index, value] of values.slice(0, POLICY_LIMITS.rules).entries()) {
+    const id = isRecord(value) ? value.id : undefined;
+    const name = typeof id === "string" ? JSON.stringify(id.slice(0, POLICY_LIMITS.id)) : index + 1;
+    const rule = readRule(value);
+    if (typeof rule === "string") problems.push(`Rule ${name} is ignored: ${rule}`);
+    else if (rules.has(rule.id)) problems.push(`Rule ${name} repeats an "id". Only the first one applies.`);
+    else rules.set(rule.id, rule);
+  }
+  if (values.length > POLICY_LIMITS.rules) {
+    problems.push(`A policy holds at most ${POLICY_LIMITS.rules} rules. The rest are ignored.`);
+  }
+  return [...rules.values()];
+}
+
+/** Reads a policy from parsed JSON. A mistake costs only the rule or field that holds it. */
+export function readPolicy(value: unknown): PolicyReading {
+  if (!isRecord(value)) return unreadable('The policy must be an object with a "rules" list.');
+  if (isDeeperThan(MAX_NESTING, value)) return unreadable("The policy is nested too deeply.");
+
+  const { entries } = policySchema;
+  const fields = Object.keys(entries);
+  const problems = Object.keys(value)
+    .filter((key) => !fields.includes(key))
+    .map((key) => `The policy has no field ${JSON.stringify(key)}.${suggestSpelling(key, fields)}`);
+
+  const readField = <Schema extends v.GenericSchema>(name: string, schema: Schema) => {
+    const result = v.safeParse(schema, value[name]);
+    if (result.success) return result.output;
+    problems.push(`The policy's "${name}" is ignored: it ${result.issues[0].message}.`);
+    return undefined;
+  };
+
+  if (typeof value.format === "number" && value.format > POLICY_FORMAT) {
+    problems.unshift(
+      `The policy is in format ${value.format}, which is newer than this Hookline reads (format ${POLICY_FORMAT}). Upgrade Hookline. Until then, only the rules that it understands apply.`,
+    );
+  } else if (value.format !== undefined) readField("format", entries.format);
+
+  // With no list and a stray field, the rules are probably in that field: an empty policy would hide them.
+  const listed = value.rules ?? (problems.length === 0 ? [] : undefined);
+  if (!Array.isArray(listed)) return unreadable(...problems, 'The policy\'s "rules" must be a list.');
+
+  const server = readField("server", entries.server);
+  const version = readField("version", entries.version);
+  const gates = readField("gates", entries.gates);
+  const policy: Policy = {
+    format: POLICY_FORMAT,
+    ...(server !== undefined && { server }),
+    ...(version !== undefined && { version }),
+    rules: readRules(listed, problems),
+    ...(gates !== undefined && { gates }),
+  };
+  return { policy, problems };
+}
+
+/** Reads the text of `policy.json`, which may have a BOM, CRLF, comments and trailing commas. */
+export function parsePolicy(text: string): PolicyReading {
+  if (text.length > POLICY_LIMITS.text) {
+    return unreadable(`The policy is longer than ${POLICY_LIMITS.text} characters.`);
+  }
+  const source = text.replace(/^\uFEFF/, "");
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    value = parse(source, errors, { allowTrailingComma: true });
+  } catch {
+    // The parser recurses, and throws only when it runs out of stack.
+    return unreadable("The policy is nested too deeply.");
+  }
+  const [first] = errors;
+  if (!first) return readPolicy(value);
+  const lines = source.slice(0, first.offset).split("\n");
+  const reason = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+  const position = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return unreadable(`The policy is not valid JSON: ${reason.toLowerCase()} at ${position}.`);
+}

@@ -1,0 +1,21 @@
+export type { CodeCall, Value } from "./code/evaluate";
+export { commandFromArgv, programName, type Command, type FileEffect, type FileUse } from "./command";
+export { cutText, ELLIPSIS, isLongText, MAX_INLINE_TEXT, UNKNOWN } from "./cut-text";
+export { isFedBy } from "./feeders";
+export { readFind } from "./find";
+export { findInterpreter, readInterpreterOptions } from "./interpreters";
+export { readOptions, type Options, type OptionSyntax } from "./options";
+export { readLine, type LineReading } from "./read-line";
+export { SHELL_LIMITS, type LineFileUse } from "./scope";
+export { shortenUnparsed } from "./shorten-line";
+export {
+  asksForHelp,
+  globalValues,
+  KUBECTL_VALUES,
+  readSubcommand,
+  toolOf,
+  type Subcommand,
+} from "./subcommands";
+export { defineTable, isAmong } from "./tables";
+export { isKnown, joinWords, literal, resolveWord, sliceWord, textsOf, withText, type Word } from "./word";
+export { FOLDER_OPTIONS } from "./wrappers";

@@ -1,0 +1,90 @@
+import { parse, type ParsedScript } from "unbash";
+import { EVENT_LIMITS } from "../events/schema";
+import { resolvePath, type Place } from "../paths";
+import type { Command } from "./command";
+import { SHELL_LIMITS, type Context, type LineFileUse, type Reader } from "./scope";
+import { shortenLine, shortenUnparsed } from "./shorten-line";
+import { walk } from "./walk";
+import { countVisible, unknown, type Word } from "./word";
+
+export interface LineReading {
+  commands: Command[];
+  /** The files of redirects and inline code. Those in a program's arguments are read from its command. */
+  files: LineFileUse[];
+  isPartial: boolean;
+  /** The line as it may be kept. */
+  line: string;
+  isCut: boolean;
+}
+
+function walkText(script: Word, context: Context): Word {
+  const { reader, parent, depth } = context;
+  reader.expandedChars += script.text.length;
+  if (depth > SHELL_LIMITS.depth || reader.expandedChars > SHELL_LIMITS.expansion) {
+    reader.isPartial = true;
+    return unknown();
+  }
+  return walk(parse(script.text), { ...context, visibleChars: parent?.isPrivate ? 0 : countVisible(script) });
+}
+
+function walkLine(script: ParsedScript, reader: Reader): void {
+  const { place } = reader;
+  walk(script, {
+    reader,
+    scope: {
+      cwd: resolvePath(place.cwd, place, place.root),
+      earlierCwds: [],
+      variables: new Map(),
+      exported: new Set(),
+      functions: new Map(),
+      exitsOnError: false,
+      hasPipefail: false,
+    },
+    isPiped: false,
+    isAside: false,
+    visibleChars: Infinity,
+    depth: 0,
+    passesWithLine: true,
+    mayFailLine: true,
+  });
+  for (const runTrap of reader.deferred) runTrap();
+}
+
+/** Reads a Bash command line the way the shell would run it, without running anything. Never throws. */
+export function readLine(text: string, place: Place): LineReading {
+  const source = text
+    .slice(0, SHELL_LIMITS.line)
+    .replace(/^\uFEFF/, "")
+    .replaceAll("\r\n", "\n");
+  const reader: Reader = {
+    place,
+    commands: [],
+    files: [],
+    contents: new Map(),
+    deferred: [],
+    calledFunctions: new Set(),
+    isPartial: text.length > SHELL_LIMITS.line,
+    hasOwnExit: false,
+    mayPassEarly: false,
+    steps: 0,
+    expandedChars: 0,
+    walk,
+    walkText,
+  };
+  let line: string;
+  try {
+    const script = parse(source);
+    walkLine(script, reader);
+    line = shortenLine(source, script, EVENT_LIMITS.command);
+  } catch {
+    // Nesting can outgrow the stack. What was read before that is still judged.
+    reader.isPartial = true;
+    line = shortenUnparsed(source);
+  }
+  const { commands, files, isPartial } = reader;
+  for (const command of commands) {
+    if (isPartial || reader.mayPassEarly) command.passesWithLine = false;
+    if (isPartial || reader.hasOwnExit) command.mayFailLine = false;
+  }
+  return { commands, files, isPartial, line, isCut: line !== source };
+}

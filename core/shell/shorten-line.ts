@@ -1,0 +1,45 @@
+import { forEachChild, type ParsedScript, type SyntaxNode } from "unbash";
+import { cutAtSpace, cutText, ELLIPSIS, isLongText } from "./cut-text";
+
+interface Edit {
+  pos: number;
+  end: number;
+  text: string;
+}
+
+/** Keeps the closing quote, so that the line still reads as a line. */
+function cutWord(text: string): string {
+  const quote = /^[^\s"']*(["'])/.exec(text.slice(0, 100))?.[1];
+  const kept = cutText(text);
+  return quote && text.endsWith(quote) && kept.includes(quote) ? kept + quote : kept;
+}
+
+function collectEdits(node: SyntaxNode, edits: Edit[]): void {
+  if (node.type === "HereDocBody") {
+    if (node.text !== "") edits.push({ pos: node.pos, end: node.end, text: `${ELLIPSIS}\n` });
+    return;
+  }
+  if (node.type === "Word" && isLongText(node.value))
+    edits.push({ pos: node.pos, end: node.end, text: cutWord(node.text) });
+  // Escaped backticks are parsed apart, so positions inside them are not the line's.
+  if (node.type !== "Script" || node.source === undefined)
+    forEachChild(node, (child) => collectEdits(child, edits));
+}
+
+/** For text that we cannot parse: no telling where a heredoc or a string ends, so only its start is kept. */
+export function shortenUnparsed(source: string): string {
+  return cutText(source.trim());
+}
+
+/** The line without heredoc bodies, and with long inline text cut short. */
+export function shortenLine(source: string, script: ParsedScript, maxLength: number): string {
+  const edits: Edit[] = [];
+  collectEdits(script, edits);
+  let line = "";
+  let at = 0;
+  for (const { pos, end, text } of edits.sort((a, b) => a.pos - b.pos || b.end - a.end)) {
+    if (pos >= at) line += source.slice(at, pos) + text;
+    at = Math.max(at, end);
+  }
+  return cutAtSpace(line + source.slice(at), maxLength);
+}
