@@ -24,7 +24,7 @@ const TOKEN_FORMATS = [
   /sntry[su]_[\w+/=]{20,}|gl(?:sa|c)_[\w+/=]{24,}|NR(?:AK|II|AA)-[\w-]{20,}|sq[apu]_[a-f0-9]{40}/, // Monitoring
   /lin_api_\w{20,}|ntn_\w{30,}|secret_[A-Za-z0-9]{40,}|figd_[\w-]{20,}|PMAK-[\w-]{30,}|CCIPAT_\w{20,}/,
   /eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*){0,3}/, // JSON Web Tokens
-  /hl[a-z]?_[\w-]{30,}/, // Hookline
+  /hookline_[\w-]{40,}/, // Hookline
 ];
 
 const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKEN_FORMATS.map(({ source }) => source).join("|")})`, "g");
@@ -40,7 +40,7 @@ const FRAMED = [
   /discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{16,})/,
   /webhook\.office\.com\/webhookb2\/([\w@/-]{16,})/,
   /\b[Bb]earer +(?=[\w.~+/-]{0,100}\d|[\w.~+/-]{20})([\w.~+/|:-]{8,}=*)/,
-  /\b(?:[Cc]ookie|COOKIE): *(?=[\w.-]{1,80}=[^$])([^'"\n\uE000]+)/,
+  /\b(?:[Cc]ookie|COOKIE): *(?=[\w.-]{1,80}=[^$])([^'"\n\uE002]+)/,
 ].map(({ source }) => new RegExp(source, "dg"));
 
 /** A long word on its own: part of no path, file name or labelled hash. */

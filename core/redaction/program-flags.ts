@@ -15,9 +15,9 @@ const PROGRAM_FLAGS: [program: RegExp, lead: RegExp][] = [
   [/vercel/, /-t /],
   [/gh secret set/, /(?:-b|--body)[ =]/],
   [/az keyvault secret set|aws ssm put-parameter/, /--value[ =]/],
-  [/curl|https?|xh/, /(?:-[a-zA-Z]{0,4}[uUa]|--(?:proxy-)?user)[ =]?["'\uE000]?[^\s:'"]{1,100}:(?!\/\/)/],
-  [/curl/, /(?:-b|--cookie) ["'\uE000]?[\w.-]{1,80}=/],
-  [/smbclient|rpcclient/, /-U ?["'\uE000]?[^\s%]{1,100}%/],
+  [/curl|https?|xh/, /(?:-[a-zA-Z]{0,4}[uUa]|--(?:proxy-)?user)[ =]?["'\uE002]?[^\s:'"]{1,100}:(?!\/\/)/],
+  [/curl/, /(?:-b|--cookie) ["'\uE002]?[\w.-]{1,80}=/],
+  [/smbclient|rpcclient/, /-U ?["'\uE002]?[^\s%]{1,100}%/],
   [/sqlplus/, /\w{1,40}\/(?=[^\s@]{1,100}@)/],
 ];
 
@@ -35,7 +35,7 @@ const LEADS = [
 const PATTERNS = [
   ...PROGRAM_FLAGS.map(
     ([program, lead]) =>
-      new RegExp(`\\b(?:${program.source})(?= )(?:[^|;&\\n]|\\\\\\n){0,400}? \uE000?(?:${lead.source})`, "g"),
+      new RegExp(`\\b(?:${program.source})(?= )(?:[^|;&\\n]|\\\\\\n){0,400}? \uE002?(?:${lead.source})`, "g"),
   ),
   ...LEADS.map((lead) => new RegExp(lead, `${lead.flags}g`)),
 ];

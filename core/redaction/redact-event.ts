@@ -9,6 +9,8 @@ import { findSecrets, redact, redactArguments, redactId } from "./redact";
 import { REDACTED } from "./values";
 
 const MAX_ECHOED_SECRETS = 50;
+/** As in `repoSchema`. */
+const MAX_REPO_KEY_LENGTH = 500;
 
 /**
  * Redacts every text of an event, then cuts it to `EVENT_LIMITS`, in that order so that no cut hides a
@@ -26,7 +28,7 @@ export function redactEvent(event: HookEvent): HookEvent {
     subagent: event.subagent && { id: id(event.subagent.id), type: name(event.subagent.type) },
     agent: name(event.agent),
     agentVersion: event.agentVersion && name(event.agentVersion),
-    repo: { key: path(event.repo.key), name: name(event.repo.name) },
+    repo: { key: cleaner.fit(redact(event.repo.key), MAX_REPO_KEY_LENGTH), name: name(event.repo.name) },
     folder: path(event.folder),
     branch: event.branch && name(event.branch),
     permissionMode: event.permissionMode && name(event.permissionMode),

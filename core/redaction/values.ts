@@ -1,7 +1,7 @@
 export const REDACTED = "[redacted]";
 
 /** Quotes an argument when a list is read as one line. Unlike ' and ", no real argument holds it. */
-export const ARGUMENT_QUOTE = "\uE000";
+export const ARGUMENT_QUOTE = "\uE002";
 
 /** Where a secret sits in a text. `end` is exclusive. */
 export interface Span {
@@ -16,11 +16,11 @@ export interface Value extends Span {
 
 /** `$TOKEN`, `${TOKEN}`, `$(…)`, `%TOKEN%` and `{{ token }}` say where a secret is, not what it is. */
 const REFERENCE =
-  /(?:\\?"|\uE000)?(?:\\?\$(?:[{(]|[A-Za-z_]\w{0,80}(?![\w$!@#%^*]))|`|%\w{1,80}%|\{\{)|'\$?\{/y;
+  /(?:\\?"|\uE002)?(?:\\?\$(?:[{(]|[A-Za-z_]\w{0,80}(?![\w$!@#%^*]))|`|%\w{1,80}%|\{\{)|'\$?\{/y;
 
 /** An unclosed quote runs to the end, since the text may have been cut. */
 const VALUE =
-  /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE000([^\uE000]*)|((?:\\[^"\n]|[^\s"'`;&|<>()\\\uE000])+(?<![},]))/dsy;
+  /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE002([^\uE002]*)|((?:\\[^"\n]|[^\s"'`;&|<>()\\\uE002])+(?<![},]))/dsy;
 
 const PLACEHOLDER = /^(?:true|false|null|none|nil|undefined|yes|no|on|off|[01]|\*+|\.{3}|…|<[\w -]+>)$/i;
 const PATH = /^(?:~|\.{1,2})?\/[a-z0-9._/-]*$/;

@@ -24,6 +24,7 @@ const TOKENS = [
   ["S", "G.", body(22), ".", body(43)],
   ["ey", "J", body(20), ".eyJ", body(30), ".", body(43)],
   ["hv", "s.", body(24)],
+  ["hook", "line_", body(43)],
   [body(15), "/", body(24)],
 ].map((parts) => parts.join(""));
 

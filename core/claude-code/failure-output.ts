@@ -1,0 +1,103 @@
+import { EVENT_LIMITS } from "../events/schema";
+import { displayPath, isInRepo, type Place, resolvePath } from "../paths";
+import { redact } from "../redaction";
+import { readFailingLines } from "./failing-lines";
+import { hideLocalPaths } from "./local-paths";
+
+/** Of a longer output, the start and the end are read: that is where tools put their errors. */
+const MAX_OUTPUT_LENGTH = 400_000;
+const MAX_LINE_LENGTH = 2000;
+const MAX_CANDIDATES = 500;
+const MAX_FOLDERS = 20;
+const EXCERPT = { lines: 5, lineLength: 190 } as const;
+
+// oxlint-disable-next-line no-control-regex -- Colours begin with the escape character.
+const COLOURS = /\u001b\[[\d;]*[A-Za-z]/g;
+
+/** A word with an extension. The second group is its position, in any tool's spelling, if it has one. */
+const PATH =
+  /(?<![^\s"'`(<=,])((?:[A-Za-z]:)?[^\s"'`<>=,:]{0,300}?[^\s"'`<>=,:./\\(]\.[A-Za-z][A-Za-z0-9+]{0,9})(?:(:\d|:\[\d|\(\d+,\d|::|", line \d)|(?=[\s"'`),:]|\.?$))/g;
+
+/** Lines in which a tool says which folder its paths start from. */
+const FOLDER_HINT =
+  /^\s*(?:RUN +v[\d.]+ |rootdir: |npm (?:error|ERR!) path |make(?:\[\d+\])?: Entering directory ['`]|> \S+@\S* \S+ (?=\/))([^',]+)/;
+/** `go test` names files without their folder, and then the package. */
+const GO_PACKAGE = /^FAIL\t(\S+)/;
+
+const ROOT_MARK = "\uE001";
+
+const THIRD_PARTY = /(?:^|\/)(?:node_modules|site-packages|\.venv|venv|vendor|\.git|\.cargo|\.yarn)\//;
+
+export interface Failure {
+  namedPaths?: string[];
+  excerpt?: string;
+}
+
+/** Reads a failed command's output. `folders` are where its checks ran, from the repository's root. */
+export function readFailure(output: string, place: Place, folders: string[] = []): Failure {
+  const half = MAX_OUTPUT_LENGTH / 2;
+  const text =
+    output.length > MAX_OUTPUT_LENGTH ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
+  const lines = text
+    .replace(COLOURS, "")
+    .split(/\r\n?|\n/)
+    .filter((line) => line.length <= MAX_LINE_LENGTH);
+  const failing = readFailingLines(lines);
+
+  // Each path in the repository starts with the root, which may hold spaces that would end a word.
+  const toRootless = hideLocalPaths(place, ROOT_MARK);
+  const candidates = failing.flatMap(({ text: line, isError }) =>
+    [...toRootless(line.replace(/file:\/\/\S+/g, decode)).matchAll(PATH)]
+      .filter(([, , position]) => isError || position)
+      .map(([, path = "", position]) => `${position ? "+" : "-"}${path}`),
+  );
+  const bases = listBases(lines, place, folders);
+  const paths = [...new Set(candidates)]
+    .slice(0, MAX_CANDIDATES)
+    .flatMap((candidate) => locate(candidate.slice(1), candidate.startsWith("+"), bases, place) ?? []);
+
+  const toRelative = hideLocalPaths(place, "");
+  const errors = new Set(failing.filter(({ isQuotable }) => isQuotable).map((line) => line.text.trim()));
+  const excerpt = [...errors]
+    .slice(0, EXCERPT.lines)
+    .map((line) => redact(toRelative(line)))
+    .map((line) => (line.length > EXCERPT.lineLength ? `${line.slice(0, EXCERPT.lineLength)}…` : line))
+    .join("\n");
+  return {
+    ...(paths.length > 0 && { namedPaths: [...new Set(paths)].slice(0, EVENT_LIMITS.items) }),
+    ...(excerpt && { excerpt }),
+  };
+}
+
+/** The folders that a relative path may start from, likeliest first. */
+function listBases(lines: string[], place: Place, folders: string[]): string[] {
+  const ranIn = [...folders.map((folder) => resolvePath(folder, place, place.root)), place.cwd];
+  const hinted = lines.flatMap((line) => FOLDER_HINT.exec(line)?.[1]?.trim() ?? []);
+  const packages = lines
+    .flatMap((line) => GO_PACKAGE.exec(line)?.[1] ?? [])
+    .slice(0, MAX_FOLDERS)
+    .flatMap((name) => name.split("/").map((_, index, parts) => parts.slice(index).join("/")))
+    .flatMap((suffix) => [ranIn[0], place.root].map((from) => resolvePath(suffix, place, from)))
+    .filter((folder) => place.kindOf?.(folder) === "folder");
+  return [...new Set([...hinted.slice(0, MAX_FOLDERS), ...packages, ...ranIn, place.root])];
+}
+
+/** A word that is no file on disk counts only with a folder and a position, since `cart.total` looks like one too. */
+function locate(word: string, hasPosition: boolean, bases: string[], place: Place): string | undefined {
+  const path = word.replace(/^\(/, "").replace(ROOT_MARK, () => place.root);
+  const options = bases.map((base) => resolvePath(path, place, base));
+  const isConvincing = hasPosition && /[\\/]/.test(path) && !/^@|\.(?:com|org|net|io|dev)$/.test(path);
+  const found =
+    options.find((option) => place.kindOf?.(option) === "file") ?? (isConvincing ? options[0] : undefined);
+  const shown = found && displayPath(found, place);
+  return shown && isInRepo(shown) && !THIRD_PARTY.test(shown) ? shown : undefined;
+}
+
+/** Node's stack traces hold file URLs. */
+function decode(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,25 @@
+import { isWindows, type Place, resolvePath } from "../paths";
+
+/** Stands for the repository's root in a command, where `.` would mean something else after a `cd`. */
+export const REPO_PLACEHOLDER = "$REPO";
+
+/** Gives a function that takes this machine's folders out of free text: home becomes `~`, and the root `rootAs`. */
+export function hideLocalPaths(place: Place, rootAs: string): (text: string) => string {
+  const flags = isWindows(place) ? "gi" : "g";
+  const [root, home] = [place.root, place.home].map((folder) => patternOf(resolvePath(folder, place), flags));
+  return (text) =>
+    text
+      .replace(root ?? NOTHING, (_, slash = "") => (rootAs ? rootAs + slash : slash ? "" : "."))
+      .replace(home ?? NOTHING, "~$1");
+}
+
+const NOTHING = /(?!)/;
+
+function patternOf(folder: string, flags: string): RegExp | undefined {
+  if (/^(?:[A-Z]:)?\/$/.test(folder)) return undefined;
+  const spellings = folder
+    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+    .replaceAll("/", "[\\\\/]")
+    .replace(/^([A-Z]):/, "(?:/?$1:|/$1)");
+  return new RegExp(`(?:file://|(?<![\\w./-]))${spellings}(?:([\\\\/])|(?![\\w.-]))`, flags);
+}

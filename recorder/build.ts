@@ -1,0 +1,12 @@
+/** What `scripts/build-recorder.mjs` builds into the bundle. */
+declare const BUILT_VERSION: string;
+declare const BUILT_HASH: string;
+declare const BUILT_LAUNCHER: string;
+declare const BUILT_POLICY_SCHEMA: string;
+
+export const VERSION = BUILT_VERSION;
+/** Names this bundle. A resident process answers only for launchers whose bundle has the same hash. */
+export const BUILD = BUILT_HASH;
+export const LAUNCHER = BUILT_LAUNCHER;
+export const POLICY_SCHEMA = BUILT_POLICY_SCHEMA;
+export const BUNDLE_PATH = __filename;

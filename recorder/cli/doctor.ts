@@ -1,0 +1,30 @@
+import { checkConnection } from "../doctor/check-connection";
+import { checkInstall } from "../doctor/check-install";
+import { fault, type Finding } from "../doctor/finding";
+import { findCheckout } from "../project/checkout";
+import { installPaths } from "../project/install-paths";
+import { statOf } from "../machine/files";
+import { findProject, openProject } from "../project/project";
+import { type Command, readArgs } from "./command";
+import { report } from "./terminal";
+
+export const doctor: Command = {
+  usage: "[--json]",
+  summary: "Check the install, the policy, the login and the spool. Exits non-zero on a fault.",
+  async run(args) {
+    const { values } = readArgs(args, { json: { type: "boolean" } });
+    const findings = await examine();
+    const isHealthy = findings.every(({ status }) => status !== "fault");
+    const lines = findings.map(({ status, message }) => `${status.padEnd(9)}${message}`);
+    report(values.json, { ok: isHealthy, findings }, lines);
+    return isHealthy ? 0 : 1;
+  },
+};
+
+async function examine(): Promise<Finding[]> {
+  const root = findCheckout(process.cwd())?.root ?? process.cwd();
+  const project = findProject(process.cwd()) ?? (statOf(installPaths(root).folder) && openProject(root));
+  if (!project)
+    return [fault("install", "Hookline is not installed here. In a repository, run: hookline init")];
+  return [...checkInstall(project), ...(await checkConnection(project))];
+}

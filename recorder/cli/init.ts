@@ -1,0 +1,130 @@
+import { rmdirSync } from "node:fs";
+import { dirname, relative } from "node:path";
+import { type Policy, type Preset, presetPolicy, PRESETS, withStage } from "@/core/policy";
+import { BUNDLE_PATH } from "../build";
+import { attempt } from "../errors";
+import { setExcludedFromGit } from "../install/git-exclude";
+import { addPersonalEntry, openUserSettings, removeUnusedPersonalEntry } from "../install/personal-entry";
+import { readSoundPolicy, updatePolicyFile } from "../install/policy-file";
+import { ProjectSettings, type Scope, SCOPES } from "../install/project-settings";
+import { writeRecorderFiles } from "../install/recorder-files";
+import { setUserScope } from "../install/user-scope";
+import { realPath, remove, statOf } from "../machine/files";
+import { findLogin } from "../machine/logins";
+import { HOME } from "../machine/private-folder";
+import { findCheckout } from "../project/checkout";
+import { installPaths } from "../project/install-paths";
+import { openProject } from "../project/project";
+import { hasStatus, Api } from "../sender/api";
+import { type Command, readArgs, readChoice, UsageError } from "./command";
+import { connectProject, readServerUrl } from "./connect";
+import { logIn } from "./login";
+import { countOf, print } from "./terminal";
+
+export const init: Command = {
+  usage: "[--server URL] [--preset observe|strict] [--scope project|local|user] [--login] [--allow-http]",
+  summary: "Install into the current repository, or upgrade its recorder. Works offline.",
+  async run(args) {
+    const { values } = readArgs(args, {
+      server: { type: "string" },
+      preset: { type: "string" },
+      scope: { type: "string" },
+      login: { type: "boolean" },
+      "allow-http": { type: "boolean" },
+    });
+    const server = values.server === undefined ? undefined : readServerUrl(values.server);
+    const preset = values.preset === undefined ? undefined : readChoice("--preset", values.preset, PRESETS);
+    const scope = values.scope === undefined ? undefined : readChoice("--scope", values.scope, SCOPES);
+    const root = findRoot();
+    const previous = readSoundPolicy(root);
+    const policy = makePolicy(previous, preset, server);
+    if (values.login && !policy.server) throw new UsageError("--login needs a server. Add --server URL.");
+
+    try {
+      install(root, previous, policy, scope);
+      const project = openProject(root);
+      if (values.login && project.origin && !(await isLoggedIn(project.origin))) {
+        await logIn(project.origin, { allowsHttp: values["allow-http"] });
+      }
+      await connectProject(project);
+      if (!findLogin(project.origin)) {
+        const url = project.origin ? "" : " URL";
+        print(`Nothing is sent until you run: node ${relative(".", installPaths(root).bundle)} login${url}`);
+      }
+    } finally {
+      removeStrayCopy(root);
+    }
+  },
+};
+
+function findRoot(): string {
+  const root = findCheckout(process.cwd())?.root;
+  // A repository of dotfiles would put the project's settings over the person's own.
+  if (!root || realPath(root) === realPath(HOME))
+    throw new Error("Run this inside a project's git repository.");
+  return realPath(root);
+}
+
+/** An existing policy keeps its rules. A preset that is asked for sets only the built-ins' stages. */
+function makePolicy(
+  previous: Policy | undefined,
+  preset: Preset | undefined,
+  server: string | undefined,
+): Policy {
+  if (!previous) return presetPolicy(preset ?? "observe", server);
+  const stages = preset ? presetPolicy(preset).rules : [];
+  const policy = stages.reduce((current, { id, stage }) => withStage(current, id, stage), previous);
+  return server ? { ...policy, server } : policy;
+}
+
+function install(
+  root: string,
+  previous: Policy | undefined,
+  policy: Policy,
+  wanted: Scope | undefined,
+): void {
+  // Every file is read first, so that one which does not parse stops this before anything has changed.
+  const installed = ProjectSettings.findAll(root);
+  const scope = wanted ?? installed[0]?.scope ?? "project";
+  const settings = new ProjectSettings(root, scope);
+  const others = installed.filter(({ file }) => file.path !== settings.file.path);
+  if (scope === "user") openUserSettings();
+
+  writeRecorderFiles(root);
+  updatePolicyFile(root, policy);
+  for (const each of [settings, ...others]) each.apply(previous, policy);
+  const scopes = [scope, ...others.map((other) => other.scope)];
+  setExcludedFromGit(root, !scopes.includes("project"));
+  setUserScope(root, scopes.includes("user"));
+  if (scope === "user") addPersonalEntry();
+  else if (installed.some((each) => each.scope === "user")) removeUnusedPersonalEntry();
+
+  const enforced = policy.rules.filter(({ stage }) => stage === "block" || stage === "ask").length;
+  print(
+    `Hookline is installed in ${root}, with ${countOf(policy.rules.length, "rule")} (${enforced} enforced).`,
+    scope === "project"
+      ? "Commit .claude/settings.json and .claude/hookline/ to share it with your team."
+      : "It is yours alone: git ignores its files.",
+  );
+}
+
+async function isLoggedIn(origin: string): Promise<boolean> {
+  const login = findLogin(origin);
+  if (!login) return false;
+  const isRefused = await new Api(login).identify().then(
+    () => false,
+    (error) => hasStatus(error, 401),
+  );
+  if (!isRefused && !process.env.HOOKLINE_DSN) addPersonalEntry();
+  return !isRefused;
+}
+
+/** The dashboard's command downloads this file to the current folder, which may not be the root. */
+function removeStrayCopy(root: string): void {
+  const here = installPaths(realPath(process.cwd()));
+  const isStray =
+    BUNDLE_PATH === here.bundle && here.bundle !== installPaths(root).bundle && !statOf(here.policy);
+  if (!isStray) return;
+  remove(here.bundle);
+  attempt(() => [here.folder, dirname(here.folder)].forEach((folder) => rmdirSync(folder)));
+}

@@ -1,0 +1,98 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { messageOf } from "../errors";
+import { addPersonalEntry, OWN_BUNDLE, USER_SETTINGS } from "../install/personal-entry";
+import { readPolicyFile, updatePolicyFile } from "../install/policy-file";
+import { statOf } from "../machine/files";
+import { isLoopback, saveLogin } from "../machine/logins";
+import { currentNetworkSettings, savedNetworkSettings, saveNetworkSettings } from "../machine/network";
+import { HOME } from "../machine/private-folder";
+import { findProject, openProject } from "../project/project";
+import { stopResidents } from "../resident/stop-resident";
+import { Api } from "../sender/api";
+import { approveInBrowser } from "./browser-login";
+import { type Command, readArgs, UsageError } from "./command";
+import { connectProject, readServerUrl } from "./connect";
+import { explainMissingLogin } from "./missing-login";
+import { confirm, print, printError } from "./terminal";
+
+interface LoginOptions {
+  token?: string;
+  allowsHttp?: boolean;
+  /** Put `hookline` on the PATH without asking. */
+  links?: boolean;
+}
+
+export const login: Command = {
+  usage: "[URL] [--token T] [--link] [--allow-http]",
+  summary: "Connect this machine to a server, by approval in the browser or with a token.",
+  async run(args) {
+    const { values, positionals } = readArgs(
+      args,
+      { token: { type: "string" }, link: { type: "boolean" }, "allow-http": { type: "boolean" } },
+      1,
+    );
+    const project = findProject(process.cwd());
+    const origin = positionals[0] === undefined ? project?.origin : readServerUrl(positionals[0]);
+    if (!origin) throw new UsageError("No policy here names a server, so give its address.");
+    const token = values.token?.trim();
+    if (token !== undefined && !/^[!-~]+$/.test(token))
+      throw new UsageError("--token is empty or is not a token.");
+
+    await logIn(origin, { token, allowsHttp: values["allow-http"], links: values.link });
+    if (!project) return;
+    if (!project.origin) nameServer(project.root, origin);
+    else if (project.origin !== origin) printError(explainMissingLogin(project.origin));
+    await connectProject(openProject(project.root));
+  },
+};
+
+export async function logIn(origin: string, options: LoginOptions): Promise<void> {
+  if (origin.startsWith("http:") && !isLoopback(origin) && !options.allowsHttp) {
+    throw new Error(
+      `${origin} is plain HTTP, so others on the network could read your token. Use HTTPS, or add --allow-http.`,
+    );
+  }
+  const token = options.token ?? (await approveInBrowser(origin));
+  const { email } = await new Api({ origin, token }).identify();
+  saveLogin({ origin, token, email });
+  if (JSON.stringify(savedNetworkSettings() ?? {}) !== JSON.stringify(currentNetworkSettings())) {
+    saveNetworkSettings();
+    await stopResidents();
+  }
+  print(`Logged in to ${origin}${email ? ` as ${email}` : ""}.`);
+
+  try {
+    addPersonalEntry();
+    print(
+      `Added an entry to ${USER_SETTINGS}, so that launches in a subfolder are covered too. Logging out removes it.`,
+    );
+  } catch (error) {
+    printError(
+      `${messageOf(error)} Launches in a subfolder are not covered until you mend that and log in again.`,
+    );
+    return;
+  }
+  await offerCommand(options.links);
+}
+
+function nameServer(root: string, server: string): void {
+  const { policy, problems = [], path } = readPolicyFile(root) ?? {};
+  if (!policy || problems.length > 0)
+    return printError(`Mend ${path}, then run: hookline init --server ${server}`);
+  updatePolicyFile(root, { ...policy, server });
+  print(`The policy now names ${server}. Commit ${path} so that your team reports there too.`);
+}
+
+async function offerCommand(isAgreed: boolean | undefined): Promise<void> {
+  const link = join(HOME, ".local", "bin", "hookline");
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const isPresent = statOf(link) || (!isAgreed && folders.some((folder) => statOf(join(folder, "hookline"))));
+  if (isPresent || process.platform === "win32") return;
+  if (!isAgreed && !(await confirm(`Add the hookline command as ${link}?`))) return;
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(OWN_BUNDLE, link);
+  print(
+    folders.includes(dirname(link)) ? `Added ${link}.` : `Added ${link}. Put ${dirname(link)} on your PATH.`,
+  );
+}

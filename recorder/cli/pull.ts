@@ -1,0 +1,133 @@
+import * as v from "valibot";
+import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
+import type { PublishedPolicy } from "@/core/protocol";
+import { backUpPolicy, type PolicyFile, readPolicyFile, updatePolicyFile } from "../install/policy-file";
+import { ProjectSettings } from "../install/project-settings";
+import { writeRecorderFiles } from "../install/recorder-files";
+import { statOf } from "../machine/files";
+import { installPaths } from "../project/install-paths";
+import type { Project } from "../project/project";
+import { Api } from "../sender/api";
+import { type Command, readArgs, requireProject } from "./command";
+import { describeUpload, requireLogin } from "./connect";
+import { describeChanges } from "./policy-changes";
+import { confirm, printError, report } from "./terminal";
+import { needsUpgrade, upgradeAndPull } from "./upgrade";
+
+export const pull: Command = {
+  usage: "[--check] [--accept-gates] [--force] [--json]",
+  summary: "Write the latest published policy into the repository.",
+  async run(args) {
+    const flag = { type: "boolean" } as const;
+    const { values } = readArgs(args, { check: flag, "accept-gates": flag, force: flag, json: flag });
+    const project = requireProject();
+    const { root } = project;
+    const api = new Api(requireLogin(project));
+    const file = readPolicyFile(root);
+    const upload = describeUpload(project);
+
+    let published = await api.getPolicy(upload.repo.key);
+    if (!published && values.check)
+      throw new Error("This policy has never been published. Run: hookline pull");
+    published ??= await api.uploadPolicy(upload);
+    const isEdited = hasLocalEdits(file, published);
+    if (values.check) return reportCheck(project, published, isEdited, values.json);
+
+    if (needsUpgrade(root, published.policy)) return upgradeAndPull(root, api, args);
+    // The same server may go by several addresses, and logins are for the one that is written here.
+    const next: Policy = {
+      format: 1,
+      rules: [],
+      ...readPolicy(published.policy).policy,
+      server: project.policy?.server,
+    };
+    const changes = describeChanges(file?.policy, next);
+    if (isEdited && !values.force) {
+      await api.uploadPolicy(upload).catch(() => {});
+      await agree(
+        [
+          `The policy here has edits that were never published. Version ${published.version} would change:`,
+          ...changes,
+        ],
+        "Replace them?",
+        "Make the same edits on the dashboard's Policy page, or replace them with: hookline pull --force",
+      );
+    }
+    const commands = listGateCommands(next).filter(
+      (command) => !listGateCommands(file?.policy).includes(command),
+    );
+    if (commands.length > 0) {
+      const shown = [
+        "This version runs new commands on every teammate's machine:",
+        ...commands.map((run) => `  ${run}`),
+      ];
+      if (values["accept-gates"]) shown.forEach(printError);
+      else await agree(shown, "Accept them?", "To accept them, run: hookline pull --accept-gates");
+    }
+
+    const backup = write(root, file, next, isEdited);
+    report(values.json, { version: published.version, changes: changes.map((line) => line.trim()), backup }, [
+      changes.length > 0
+        ? `Pulled version ${published.version}:`
+        : `The policy is at version ${published.version}.`,
+      ...changes,
+      ...(backup ? [`The file that it replaced is in ${backup}.`] : []),
+      ...(changes.length > 0
+        ? ["It applies here from the next call. Commit .claude/ to give it to your team."]
+        : []),
+    ]);
+  },
+};
+
+/** Going back by hand to what an older version said is an edit too, so a file is held to the version it names. */
+function hasLocalEdits(file: PolicyFile | undefined, { hashes }: PublishedPolicy): boolean {
+  if (!file?.policy || file.problems.length > 0) return true;
+  const hash = hashPolicy(file.policy);
+  const named = hashes[(file.policy.version ?? 0) - 1];
+  return hash !== hashes.at(-1) && (named ? hash !== named : !hashes.includes(hash));
+}
+
+function reportCheck(
+  { hash }: Project,
+  { version, hashes }: PublishedPolicy,
+  isEdited: boolean,
+  asJson?: boolean,
+) {
+  const status = isEdited ? "edited" : hash === hashes.at(-1) ? "current" : "behind";
+  const lines = {
+    edited: "The policy here has edits that were never published.",
+    behind: `Warning: version ${version} is published, and this is older. Run: hookline pull`,
+    current: `The policy is at version ${version}, the latest.`,
+  };
+  report(asJson, { status, version }, [lines[status]]);
+  return isEdited ? 1 : 0;
+}
+
+/** Gives the path of a copy of the old file, if anything in it is lost: edits, comments or layout. */
+function write(
+  root: string,
+  file: PolicyFile | undefined,
+  next: Policy,
+  isEdited: boolean,
+): string | undefined {
+  const installs = ProjectSettings.findAll(root);
+  if (installs.length === 0) installs.push(new ProjectSettings(root, "project"));
+  const { bundle, launcher } = installPaths(root);
+  if (!statOf(bundle) || !statOf(launcher)) writeRecorderFiles(root);
+  const { isRewritten } = updatePolicyFile(root, next);
+  for (const settings of installs) settings.apply(file?.policy, next);
+  return file && (isEdited || isRewritten) ? backUpPolicy(file) : undefined;
+}
+
+const gateSchema = v.object({ run: v.unknown(), cwd: v.optional(v.unknown()) });
+
+function listGateCommands(policy: Policy | undefined): string[] {
+  return (policy?.gates ?? [])
+    .filter((gate) => v.is(gateSchema, gate))
+    .map(({ run, cwd }) => JSON.stringify(run) + (cwd === undefined ? "" : ` in ${JSON.stringify(cwd)}`));
+}
+
+async function agree(lines: string[], question: string, otherwise: string): Promise<void> {
+  lines.forEach(printError);
+  if (!(await confirm(question))) throw new Error(`Nothing was changed. ${otherwise}`);
+}

@@ -1,0 +1,78 @@
+import { suggestSpelling } from "@/core/policy/suggest";
+import { BUILD, VERSION } from "../build";
+import { hasCode, messageOf } from "../errors";
+import { check } from "./check";
+import { type Command, UsageError } from "./command";
+import { doctor } from "./doctor";
+import { flush } from "./flush";
+import { init } from "./init";
+import { login } from "./login";
+import { logout } from "./logout";
+import { pull } from "./pull";
+import { stage } from "./stage";
+import { stop } from "./stop";
+import { tail } from "./tail";
+import { print, printError } from "./terminal";
+import { uninstall } from "./uninstall";
+import { validate } from "./validate";
+
+/** The package's `bin` runs this itself, so only a recorder on its own gets here. */
+const serve: Command = {
+  usage: "[--port N] [--host H] [--data DIR] [--demo]",
+  summary: "Run the server and its dashboard.",
+  run() {
+    throw new Error("This file is only the recorder. Install the hookline package to run a server.");
+  },
+};
+
+const COMMANDS = new Map(
+  Object.entries({
+    serve,
+    init,
+    login,
+    pull,
+    stage,
+    check,
+    validate,
+    tail,
+    doctor,
+    flush,
+    stop,
+    logout,
+    uninstall,
+  }),
+);
+
+const isHelpFlag = (arg: string | undefined) => arg === "--help" || arg === "-h";
+
+export async function runCli(name: string | undefined, args: string[]): Promise<void> {
+  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : 1));
+  if (name === undefined || name === "help" || isHelpFlag(name)) return printHelp();
+  if (name === "--version" || name === "-v") return print(`${VERSION} (${BUILD})`);
+
+  const command = COMMANDS.get(name);
+  const usage = command
+    ? `Usage: hookline ${name} ${command.usage}`.trim()
+    : "For the list, run: hookline --help";
+  if (command && isHelpFlag(args[0])) return print(usage, "", command.summary);
+  try {
+    if (!command)
+      throw new UsageError(`There is no command "${name}".${suggestSpelling(name, [...COMMANDS.keys()])}`);
+    process.exitCode = (await command.run(args)) ?? 0;
+  } catch (error) {
+    printError(error instanceof UsageError ? `${error.message}\n${usage}` : messageOf(error));
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}
+
+function printHelp(): void {
+  print(
+    `Hookline ${VERSION}: see what Claude Code does for your team, and turn it into rules.`,
+    "",
+    "Usage: hookline COMMAND [OPTIONS]",
+    "",
+    ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(11)}${summary}`),
+    "",
+    "For a command's options, run: hookline COMMAND --help",
+  );
+}

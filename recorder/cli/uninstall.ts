@@ -1,0 +1,44 @@
+import { rmdirSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { hashPolicy, presetPolicy, PRESETS } from "@/core/policy";
+import { attempt } from "../errors";
+import { setExcludedFromGit } from "../install/git-exclude";
+import { removeUnusedPersonalEntry } from "../install/personal-entry";
+import { backUpPolicy, readPolicyFile } from "../install/policy-file";
+import { ProjectSettings } from "../install/project-settings";
+import { setUserScope } from "../install/user-scope";
+import { realPath, remove, statOf } from "../machine/files";
+import { savedLogins } from "../machine/logins";
+import { findCheckout } from "../project/checkout";
+import { installPaths } from "../project/install-paths";
+import { stopResidents } from "../resident/stop-resident";
+import { type Command, readArgs } from "./command";
+import { print } from "./terminal";
+
+export const uninstall: Command = {
+  usage: "",
+  summary: "Remove Hookline's files and settings entries from the current repository.",
+  async run(args) {
+    readArgs(args, {});
+    const root = realPath(findCheckout(process.cwd())?.root ?? process.cwd());
+    const { folder } = installPaths(root);
+    const installs = ProjectSettings.findAll(root);
+    if (installs.length === 0 && !statOf(folder)) return print("Hookline is not installed here.");
+
+    const file = readPolicyFile(root);
+    const hash = file?.policy && file.problems.length === 0 && hashPolicy(file.policy);
+    if (file && !PRESETS.some((preset) => hashPolicy(presetPolicy(preset)) === hash)) {
+      print(`A copy of the policy is in ${backUpPolicy(file)}.`);
+    }
+    for (const settings of installs) settings.uninstall(file?.policy);
+    remove(folder);
+    attempt(() => rmdirSync(dirname(folder)));
+    setExcludedFromGit(root, false);
+    setUserScope(root, false);
+    if (installs.some(({ scope }) => scope === "user")) removeUnusedPersonalEntry();
+    await stopResidents();
+    print(`Hookline is removed from ${basename(root)}.`);
+    if (savedLogins().length > 0)
+      print("This machine is still logged in. To disconnect it, run: hookline logout");
+  },
+};

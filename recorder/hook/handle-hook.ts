@@ -1,0 +1,129 @@
+import { answerFor, type HookAnswer, type Payload, readPayload, type Recording } from "@/core/claude-code";
+import { recordPayload, type RecordingContext, withNotices } from "@/core/claude-code";
+import { attempt, messageOf } from "../errors";
+import { hasUserScope } from "../install/user-scope";
+import { findLogin } from "../machine/logins";
+import { readBranch } from "../project/checkout";
+import { identifyRepo } from "../project/identity";
+import { checkoutAt, findProject, openProject, placeAt, type Project } from "../project/project";
+import { countLoss } from "../spool/counts";
+import { adoptUnconnectedEvents, spoolEvents } from "../spool/spool-events";
+import { findDeliveryProblems, findRuleNotices, inviteToLogin } from "./notices";
+import { SessionState } from "./session-state";
+
+/** The variables that a hook may use: those that `launcher.sh` forwards. */
+export type HookEnv = Partial<
+  Record<
+    "HOOKLINE_LAUNCH" | "HOOKLINE_SCOPE" | "HOOKLINE_DSN" | "CLAUDE_PROJECT_DIR" | "AI_AGENT" | "TMPDIR",
+    string
+  >
+>;
+
+export interface Hook {
+  payload: Payload;
+  env: HookEnv;
+  project: Project;
+  /** It waits for something or needs the caller's environment, so the resident process must not answer it. */
+  needsOwnProcess: boolean;
+}
+
+/** Undefined where there is nothing to do. Both the resident process and the one-shot path start here. */
+export function readHookInput(input: string, env: HookEnv): Hook | undefined {
+  const payload = readPayload(input);
+  if (!payload) {
+    countLoss("unreadable");
+    return undefined;
+  }
+  const project = findActingProject(env.CLAUDE_PROJECT_DIR || payload.cwd || ".", env);
+  if (!project) return undefined;
+  // A CI machine goes away with its session, so its last hook sends what is left.
+  return {
+    payload,
+    env,
+    project,
+    needsOwnProcess: payload.hook_event_name === "SessionEnd" && !!env.HOOKLINE_DSN,
+  };
+}
+
+/** The person's own entry runs in every folder, so it acts only for a policy that they have chosen to trust. */
+function findActingProject(launchFolder: string, env: HookEnv): Project | undefined {
+  if (env.HOOKLINE_SCOPE !== "personal") {
+    return env.CLAUDE_PROJECT_DIR ? openProject(launchFolder) : findProject(launchFolder);
+  }
+  const project = findProject(launchFolder);
+  return project && (findLogin(project.origin, env.HOOKLINE_DSN) || hasUserScope(project.root))
+    ? project
+    : undefined;
+}
+
+/** Judges and records one payload, and gives what the hook prints. It never throws. */
+export function handleHook(hook: Hook): string {
+  let answer: HookAnswer | undefined;
+  try {
+    answer = judgeAndRecord(hook);
+  } catch (error) {
+    countLoss("failed");
+    const isCall = hook.payload.hook_event_name === "PreToolUse";
+    answer = withNotices(undefined, isCall ? [`This call could not be judged: ${messageOf(error)}`] : []);
+  }
+  return answer ? JSON.stringify(answer) : "";
+}
+
+function judgeAndRecord(hook: Hook): HookAnswer | undefined {
+  const { payload, env, project } = hook;
+  const event = payload.hook_event_name;
+  const state = new SessionState(payload.session_id);
+  const isStart = event === "SessionStart";
+  if (isStart) attempt(() => adoptUnconnectedEvents(project));
+  const undelivered = isStart ? findDeliveryProblems(project, env.HOOKLINE_DSN) : [];
+
+  const recording = recordPayload(payload, makeContext(hook, state, [...project.problems, ...undelivered]));
+  const { started, verdict } = recording;
+  const answer = verdict && answerFor(verdict);
+  if (started && state.open(started, env.HOOKLINE_SCOPE ?? "project") === "taken")
+    return keepDecision(answer);
+  store(recording, project, state);
+  if (event === "SessionEnd") state.forget();
+
+  if (!isStart && event !== "PreToolUse") return answer;
+  const invitation = isStart && undelivered.length === 0 ? inviteToLogin(project, env.HOOKLINE_DSN) : [];
+  return withNotices(answer, [...findRuleNotices(project, recording, state), ...undelivered, ...invitation]);
+}
+
+function makeContext(
+  { payload, env, project }: Hook,
+  memory: SessionState,
+  problems: string[],
+): RecordingContext {
+  const cwd = payload.cwd ?? project.root;
+  const checkout = checkoutAt(cwd, project);
+  const root = checkout?.root ?? project.root;
+  return {
+    at: Date.now(),
+    launch: env.HOOKLINE_LAUNCH || String(Math.random()),
+    place: placeAt(cwd, root, env.TMPDIR),
+    source: {
+      agentVersion: /^claude-code_([\d-]+)/.exec(env.AI_AGENT ?? "")?.[1]?.replaceAll("-", "."),
+      repo: identifyRepo(root, checkout),
+      branch: checkout && readBranch(checkout),
+      policyHash: project.hash,
+    },
+    policy: project.policy,
+    engine: project.engine,
+    problems,
+    memory,
+  };
+}
+
+/** A call is closed only once its outcome is in the spool, so that a crash between the two loses nothing. */
+function store({ events, prompted }: Recording, project: Project, state: SessionState): void {
+  if (prompted) state.update(prompted);
+  if (!spoolEvents(project, events)) return;
+  for (const { kind, call } of events) if (kind === "outcome" && call?.id) state.close(call.id);
+}
+
+/** Another install has recorded this call and spoken. Only a refusal or a prompt is worth repeating. */
+function keepDecision(answer: HookAnswer | undefined): HookAnswer | undefined {
+  const output = answer?.hookSpecificOutput;
+  return output?.permissionDecision && { hookSpecificOutput: { ...output, additionalContext: undefined } };
+}

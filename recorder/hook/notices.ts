@@ -1,0 +1,61 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { digest, type Recording } from "@/core/claude-code";
+import { attempt, messageOf } from "../errors";
+import { claimFile } from "../machine/files";
+import { describeNearLogin, listLogins, parseDsn } from "../machine/logins";
+import { PRIVATE_FOLDER, privatePath } from "../machine/private-folder";
+import type { Project } from "../project/project";
+import { readSendFailure } from "../sender/send-status";
+import { queueOf } from "../spool/spool-events";
+import type { SessionState } from "./session-state";
+
+const MAX_PROBLEMS_SHOWN = 5;
+
+/** Whatever keeps events from being recorded or sent. Session start says it, and so does `doctor`. */
+export function findDeliveryProblems(project: Project, dsn: string | undefined): string[] {
+  const { origin } = project;
+  const queue = queueOf(project);
+  const failure = readSendFailure(queue);
+  const dsnOrigin = parseDsn(dsn)?.origin;
+  return [
+    findFolderProblem(),
+    attempt(() => queue.isFull()) && "The spool is full, so new events are dropped. Run: hookline flush",
+    origin && describeNearLogin(origin, listLogins(dsn)),
+    dsn && !dsnOrigin && "HOOKLINE_DSN is ignored. It must look like https://TOKEN@hookline.example.com.",
+    dsnOrigin &&
+      dsnOrigin !== origin &&
+      `HOOKLINE_DSN is for ${dsnOrigin}, which this repository's policy does not name, so it is not used.`,
+    failure?.status === 401 && `${origin} no longer accepts this machine's token. Run: hookline login`,
+  ].filter((problem) => typeof problem === "string" && problem !== "") as string[];
+}
+
+function findFolderProblem(): string | undefined {
+  try {
+    mkdirSync(PRIVATE_FOLDER, { recursive: true, mode: 0o700 });
+    accessSync(PRIVATE_FOLDER, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return `Rules apply, but nothing is recorded: ${messageOf(error)}.`;
+  }
+}
+
+/** For a teammate who got Hookline by `git pull`. It is said once on each machine. */
+export function inviteToLogin({ origin }: Project, dsn: string | undefined): string[] {
+  if (!origin || listLogins(dsn).some((login) => login.origin === origin)) return [];
+  if (!attempt(() => claimFile(privatePath("invited", digest(origin))))) return [];
+  return [
+    `This repository's rules apply. To report to ${origin}, run: node .claude/hookline/hookline.mjs login`,
+  ];
+}
+
+/** What has gone wrong with the rules since the person was last told in this session. */
+export function findRuleNotices({ problems }: Project, { events }: Recording, state: SessionState): string[] {
+  const more = problems.length > MAX_PROBLEMS_SHOWN ? ["For the rest, run: hookline doctor"] : [];
+  const unjudged = events.find(({ call }) => call?.facts?.judged === "none")?.call?.tool;
+  return [
+    [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...more].join(" "),
+    unjudged
+      ? `${unjudged} commands cannot be read, so they are recorded but no command or path rule judges them.`
+      : "",
+  ].filter((notice) => notice !== "" && state.isFirstMention(notice));
+}

@@ -1,0 +1,47 @@
+import { readSync, writeSync } from "node:fs";
+import { attempt } from "../errors";
+import { findLogin } from "../machine/logins";
+import { startResident } from "../resident/start-resident";
+import { queueOf } from "../spool/spool-events";
+import { handleHook, type Hook, type HookEnv, readHookInput } from "./handle-hook";
+
+/** Far past any input of Claude Code's. The largest hold a whole edited file. */
+const MAX_INPUT_BYTES = 64 * 1024 * 1024;
+
+/** Within the hook's own timeout of 10 s. */
+const FINAL_FLUSH_MS = 6000;
+
+/** Answers one hook in this process, and starts the resident process for the next. */
+export async function runOneShot(): Promise<void> {
+  // `doctor` asks this, to learn that the installed command gets as far as here.
+  if (process.env.HOOKLINE_PROBE) return void writeSync(1, "alive\n");
+  const env: HookEnv = process.env as HookEnv;
+  const hook = readHookInput(attempt(readInput) ?? "", env);
+  if (!hook) return;
+  const answer = handleHook(hook);
+  if (answer) writeSync(1, `${answer}\n`);
+  if (hook.needsOwnProcess) await flushAtEnd(hook).catch(() => {});
+
+  // Where it may not answer hooks, the resident process is still what sends the spool.
+  const isWanted = process.env.HOOKLINE_RESIDENT !== "0" || findLogin(hook.project.origin) !== undefined;
+  if (isWanted && !hook.needsOwnProcess)
+    attempt(() => startResident(Number(process.env.HOOKLINE_FAILED_PID)));
+}
+
+function readInput(): string {
+  const chunks: Buffer[] = [];
+  for (let bytes = 0; bytes <= MAX_INPUT_BYTES;) {
+    const chunk = Buffer.allocUnsafe(65_536);
+    const length = readSync(0, chunk);
+    if (length === 0) return Buffer.concat(chunks).toString();
+    chunks.push(length === chunk.length ? chunk : Buffer.from(chunk.subarray(0, length)));
+    bytes += length;
+  }
+  return "";
+}
+
+async function flushAtEnd({ project }: Hook): Promise<void> {
+  const login = findLogin(project.origin);
+  const { flushQueue } = await import("../sender/flush");
+  if (login) await flushQueue(queueOf(project), login, AbortSignal.timeout(FINAL_FLUSH_MS));
+}

@@ -1,0 +1,60 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { renameSync, utimesSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { attempt } from "../errors";
+import { handleHook, readHookInput } from "../hook/handle-hook";
+import { sweepSessions } from "../hook/session-state";
+import { remove, statOf, writePrivate } from "../machine/files";
+import { BackgroundSender } from "../sender/background-sender";
+import { ADDRESS_FILE, formatAddress, HEARTBEAT_MS, readAddress, STARTING_FILE } from "./address";
+import { type Request, serveConnection } from "./connection";
+
+const TICK_MS = 250;
+/** It stays longer while events wait for a server that is down. */
+const IDLE_EXIT_MS = { empty: 15 * 60_000, waiting: 24 * 3_600_000 } as const;
+
+/** Answers hooks for this bundle's launchers and sends the spool, until it is idle, stopped or replaced. */
+export async function runResident(): Promise<void> {
+  const secrets = { key: randomBytes(16).toString("hex"), proof: randomBytes(16).toString("hex") };
+  const sender = new BackgroundSender();
+  sender.lend(process.env.HOOKLINE_DSN);
+  let activeAt = performance.now();
+  let hadWork = false;
+
+  const isCurrent = () => readAddress()?.key === secrets.key;
+  const exit = () => {
+    if (isCurrent()) remove(ADDRESS_FILE);
+    process.exit(0);
+  };
+
+  const handle = ({ env, payload }: Request) => {
+    if (env.HOOKLINE_STOP) return exit();
+    activeAt = performance.now();
+    sender.lend(env.HOOKLINE_DSN);
+    const hook = readHookInput(payload, env);
+    if (!hook) return "";
+    return hook.needsOwnProcess ? undefined : handleHook(hook);
+  };
+
+  const server = createServer({ noDelay: true }, (socket) => serveConnection(socket, secrets, handle));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  // The folder was deleted, or `stop` gave up waiting, since this process was started.
+  if (!statOf(STARTING_FILE)) return exit();
+  const { port } = server.address() as AddressInfo;
+  // One rename both publishes the address and ends the start, so that being killed leaves no start pending.
+  writePrivate(STARTING_FILE, formatAddress({ pid: process.pid, port, ...secrets }));
+  renameSync(STARTING_FILE, ADDRESS_FILE);
+  process.on("SIGTERM", exit).on("SIGINT", exit);
+
+  setInterval(() => {
+    if (!isCurrent()) return exit();
+    const hasWork = attempt(() => sender.tick()) ?? false;
+    // With HOOKLINE_RESIDENT=0, new events are the only sign that anyone is at work.
+    if (hasWork && !hadWork) activeAt = performance.now();
+    hadWork = hasWork;
+    if (performance.now() - activeAt > IDLE_EXIT_MS[hasWork ? "waiting" : "empty"]) exit();
+  }, TICK_MS);
+  setInterval(() => attempt(() => utimesSync(ADDRESS_FILE, new Date(), new Date())), HEARTBEAT_MS);
+  attempt(sweepSessions);
+}

@@ -1,0 +1,160 @@
+import { gzipSync } from "node:zlib";
+import * as v from "valibot";
+import type { Acknowledgement, LoginPoll, LoginStart, PolicyUpload, PublishedPolicy } from "@/core/protocol";
+import { BUILD, VERSION } from "../build";
+import { attempt, hasCode, messageOf } from "../errors";
+import { type HttpAnswer, sendRequest } from "./http";
+
+const REQUEST_TIMEOUT_MS = 15_000;
+
+/** `status` is absent where no answer came, or where it was not Hookline's. */
+export class ServerError extends Error {
+  constructor(
+    message: string,
+    readonly status?: number,
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof ServerError && statuses.includes(error.status ?? 0);
+}
+
+const acknowledgementSchema = v.object({
+  batch: v.string(),
+  stored: v.number(),
+  duplicate: v.number(),
+  rejected: v.number(),
+  rejections: v.array(v.object({ index: v.number(), reason: v.string() })),
+  unknownPolicies: v.array(v.object({ repo: v.string(), hash: v.pipe(v.string(), v.hexadecimal()) })),
+});
+const publishedSchema = v.object({ version: v.number(), policy: v.unknown(), hashes: v.array(v.string()) });
+const loginStartSchema = v.object({
+  secret: v.string(),
+  code: v.string(),
+  url: v.pipe(v.string(), v.regex(/^https?:\/\/\S+$/)),
+  pollSeconds: v.number(),
+  expiresInSeconds: v.number(),
+});
+const loginPollSchema = v.variant("status", [
+  v.object({ status: v.picklist(["pending", "denied", "expired"]) }),
+  v.object({ status: v.literal("approved"), token: v.string() }),
+]);
+// A CI agent's token has no person.
+const identitySchema = v.object({ email: v.nullish(v.string()) });
+
+/** A Hookline server, as `core/protocol.ts` describes it. Each method throws a `ServerError`. */
+export class Api {
+  constructor(
+    private readonly server: { origin: string; token?: string },
+    /** Ends every request of this client, for callers with a deadline of their own. */
+    private readonly deadline?: AbortSignal,
+  ) {}
+
+  /** Only an answer that repeats the batch's name and accounts for every line is an acknowledgement. */
+  async sendEvents(lines: string[]): Promise<Acknowledgement> {
+    const batch = Math.random().toString(36).slice(2);
+    const body = gzipSync(`{"batch":"${batch}","events":[${lines.join(",")}]}`);
+    const schema = v.pipe(
+      acknowledgementSchema,
+      v.check((ack) => ack.batch === batch && ack.stored + ack.duplicate + ack.rejected === lines.length),
+    );
+    return this.read(schema, await this.request("POST", "/api/v1/events", body));
+  }
+
+  async uploadPolicy(upload: PolicyUpload): Promise<PublishedPolicy> {
+    return this.read(publishedSchema, await this.request("POST", "/api/v1/policies", JSON.stringify(upload)));
+  }
+
+  async getPolicy(repoKey: string): Promise<PublishedPolicy | undefined> {
+    try {
+      return this.read(
+        publishedSchema,
+        await this.request("GET", `/api/v1/policies?repo=${encodeURIComponent(repoKey)}`),
+      );
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
+  async startLogin(machine: string): Promise<LoginStart> {
+    return this.read(
+      loginStartSchema,
+      await this.request("POST", "/api/v1/login", JSON.stringify({ machine })),
+    );
+  }
+
+  async pollLogin(secret: string): Promise<LoginPoll> {
+    return this.read(
+      loginPollSchema,
+      await this.request("POST", "/api/v1/login/poll", JSON.stringify({ secret })),
+    );
+  }
+
+  /** Whose token this is, and how far this machine's clock is ahead of the server's. */
+  async identify(): Promise<{ email: string | undefined; clockSkewMs: number }> {
+    const answer = await this.request("GET", "/api/v1/me");
+    const { email } = this.read(identitySchema, answer);
+    return {
+      email: email ?? undefined,
+      clockSkewMs: Date.now() - Date.parse(answer.headers.date ?? "") || 0,
+    };
+  }
+
+  async revokeToken(): Promise<void> {
+    await this.request("DELETE", "/api/v1/me/token");
+  }
+
+  async downloadRecorder(): Promise<string> {
+    const { text } = await this.request("GET", "/hookline.mjs");
+    if (!/^#!.*\n\/\/ hookline /.test(text)) throw this.notHookline();
+    return text;
+  }
+
+  private async request(method: string, path: string, body?: Uint8Array | string): Promise<HttpAnswer> {
+    const { origin, token } = this.server;
+    const headers = {
+      "user-agent": `hookline/${VERSION} (${BUILD})`,
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(body && { "content-type": "application/json" }),
+      ...(body instanceof Uint8Array && { "content-encoding": "gzip" }),
+    };
+    const signal = this.deadline ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    const answer = await sendRequest(new URL(path, origin), { method, headers, body, signal }).catch(
+      (error) => {
+        const reason = hasCode(error, "ECONNREFUSED") ? "nothing is listening there" : messageOf(error);
+        throw new ServerError(
+          `Could not reach ${origin}: ${signal.aborted ? "it did not answer in time" : reason}.`,
+        );
+      },
+    );
+    if (answer.status >= 200 && answer.status < 300) return answer;
+
+    const sentence = attempt(() => v.parse(v.object({ error: v.string() }), JSON.parse(answer.text)).error);
+    const { location, "retry-after": retryAfter } = answer.headers;
+    const detail = sentence ? `: ${sentence}` : location ? `, a redirect to ${location}.` : ".";
+    throw new ServerError(
+      `${origin} answered ${answer.status}${detail}`,
+      answer.status,
+      Number(retryAfter) * 1000 || 0,
+    );
+  }
+
+  private read<Schema extends v.GenericSchema>(schema: Schema, { text }: HttpAnswer): v.InferOutput<Schema> {
+    const result = v.safeParse(
+      schema,
+      attempt((): unknown => JSON.parse(text)),
+    );
+    if (!result.success) throw this.notHookline();
+    return result.output;
+  }
+
+  private notHookline(): ServerError {
+    return new ServerError(
+      `The answer from ${this.server.origin} is not Hookline's. Check the address and any proxy.`,
+    );
+  }
+}

@@ -1,0 +1,194 @@
+import { appendFileSync, truncateSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { connected, eventually, forcePushAt, installed, newMachine, newServer, ONE_SHOT } from "./setup";
+import { POLICY, SETTINGS, warmUp } from "./setup";
+
+describe("sending", () => {
+  test("100 events fired while the server is down arrive once, with no flush", async () => {
+    const { machine, server } = await connected();
+    await server.down();
+    await warmUp(machine);
+    const odd = ["echo a\0b", "echo \uD800"];
+    for (let index = 1; index < 100; index++)
+      await machine.fire(machine.bash(odd[index - 1] ?? `echo ${index}`));
+    await server.up();
+    await eventually(() => server.events.length).toBe(100);
+    await eventually(() => machine.privateFiles("spool")).toEqual([]);
+    expect(server.received).toHaveLength(100);
+    expect(JSON.stringify(server.received)).not.toMatch(/\\u0000|\\ud800/);
+  });
+
+  test("needs no flush when every hook has its own process", async () => {
+    const { machine, server } = await connected();
+    await machine.fire(machine.bash("ls"), ONE_SHOT);
+    await eventually(() => server.events.length).toBe(1);
+  });
+
+  test("only our own acknowledgement deletes anything", async () => {
+    const { machine, server } = await connected();
+    const wrongAck = {
+      batch: "another",
+      stored: 1,
+      duplicate: 0,
+      rejected: 0,
+      rejections: [],
+      unknownPolicies: [],
+    };
+    let hanging: any;
+    const faults = [
+      (response: any) => (hanging = response),
+      (response: any) => response.writeHead(502).end("Bad gateway"),
+      (response: any) => response.end("<html>Sign in</html>"),
+      (response: any) => response.end(JSON.stringify(wrongAck)),
+    ];
+    server.intercept = (_, response) => Boolean(faults.shift()?.(response));
+    await warmUp(machine);
+    await eventually(() => hanging).toBeDefined();
+    expect((await machine.fire(machine.bash("ls"))).code).toBe(0);
+    hanging.destroy();
+    await eventually(() => server.events.length).toBe(2);
+    expect(faults).toEqual([]);
+    expect(server.received).toHaveLength(2);
+  });
+
+  test("a rejected, oversized or torn event is set aside and holds up no other", async () => {
+    const [machine, server] = [await installed(undefined, ONE_SHOT), await newServer()];
+    for (const word of ["first", "rejected", "huge"]) await machine.fire(machine.bash(`echo ${word}`));
+    appendFileSync(machine.privateFiles("spool")[0]!, '{"id":"torn');
+    await machine.fire(machine.bash("echo last"));
+    server.reject = ({ call }) => (call?.target === "echo rejected" ? "Not this one." : undefined);
+    server.intercept = ({ body }, response) =>
+      body.includes("huge") && Boolean(response.writeHead(413).end());
+    await machine.run("login", server.url, "--token", server.token);
+    await machine.run("flush");
+    expect(server.events.map(({ call }) => call!.target)).toEqual(["echo first", "echo last"]);
+    expect(machine.read(join(machine.privateFolder, "rejected.jsonl"))).toContain("Not this one.");
+    expect(await machine.run("doctor")).toMatch(/half written: 1[^]*rejected.jsonl: 2/);
+  });
+
+  test("past its cap the spool drops events, counts them and says so", async () => {
+    const machine = await installed(undefined, ONE_SHOT);
+    await machine.fire(machine.bash("ls"));
+    const open = machine.privateFiles("spool")[0]!;
+    const sealed = join(dirname(open), "1.jsonl");
+    machine.write(sealed, "");
+    truncateSync(sealed, 256 * 1024 * 1024);
+    truncateSync(open, 512 * 1024);
+    const { answer } = await machine.fire(machine.payload("SessionStart-startup"));
+    expect(answer.systemMessage).toContain("The spool is full");
+    expect(machine.read(join(machine.privateFolder, "counts/dropped"))).toHaveLength(1);
+  });
+
+  test("uploads a policy that the server has not seen", async () => {
+    const { machine, server } = await connected();
+    machine.setRules(forcePushAt("warn"));
+    await machine.fire(machine.bash("ls"));
+    await eventually(() => server.uploads.at(-1).policy.rules).toEqual(forcePushAt("warn"));
+  });
+
+  test("flush fails while events wait, and says why", async () => {
+    const { machine, server } = await connected();
+    server.isRevoked = true;
+    await machine.fire(machine.bash("ls"));
+    expect(await machine.cli(["flush"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("not valid"),
+    });
+    await eventually(() => machine.privateFiles("spool").join()).toContain("failure.json");
+    const { answer } = await machine.fire(machine.payload("SessionStart-startup"));
+    expect(answer.systemMessage).toContain("hookline login");
+    expect((await machine.cli(["doctor"])).code).toBe(1);
+    server.isRevoked = false;
+    expect(JSON.parse(await machine.run("flush", "--json"))).toMatchObject({ waiting: 0 });
+  });
+
+  test("a CI session sends everything before its last hook ends, and stores no token", async () => {
+    const server = await newServer();
+    const machine = newMachine({ env: { HOOKLINE_DSN: server.url.replace("//", `//${server.token}@`) } });
+    await machine.run("init", "--server", server.url);
+    await machine.replay("break-and-fix");
+    expect(server.events).toHaveLength(25);
+    expect(server.invalid).toEqual([]);
+    await machine.run("stop");
+    expect(machine.privateFiles().filter((file) => machine.read(file).includes(server.token))).toEqual([]);
+  });
+});
+
+describe("login", () => {
+  test("waits for approval, and logout undoes all of it", async () => {
+    const [machine, server] = [await installed(), await newServer()];
+    const settings = join(machine.home, SETTINGS);
+    machine.write(settings, '{"theme":"dark"}');
+    server.loginStatus = "pending";
+    const login = machine.startCli(["login", server.url]);
+    await eventually(() => login.output.stdout).toContain(`${server.url}/approve`);
+    server.loginStatus = "approved";
+    expect(await login.done).toMatchObject({ code: 0, stdout: expect.stringContaining(settings) });
+    expect(machine.readJson(POLICY).server).toBe(server.url);
+    expect(server.versions).toHaveLength(1);
+
+    await machine.run("logout");
+    expect(server.isRevoked).toBe(true);
+    expect(machine.read(settings)).toBe('{"theme":"dark"}');
+    expect(machine.read(join(machine.privateFolder, "credentials.json"))).not.toContain(server.token);
+  });
+
+  test("saves nothing when it is denied, the token is wrong or the address is plain HTTP", async () => {
+    const [machine, server] = [await installed(), await newServer()];
+    server.loginStatus = "denied";
+    const attempts = [
+      [[server.url], "denied"],
+      [[server.url, "--token", "wrong"], "not valid"],
+      [[server.url.replace("127.0.0.1", "0.0.0.0"), "--token", server.token], "--allow-http"],
+    ] as const;
+    for (const [args, reason] of attempts) {
+      expect(await machine.cli(["login", ...args])).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining(reason),
+      });
+    }
+    expect(machine.privateFiles().join()).not.toContain("credentials");
+    expect(machine.readJson(POLICY).server).toBeUndefined();
+  });
+
+  test("nothing is sent before it, and a teammate is invited once", async () => {
+    const [machine, server] = [newMachine(), await newServer()];
+    await machine.run("init", "--server", server.url);
+    const start = () => machine.fire(machine.payload("SessionStart-startup"));
+    expect([(await start()).stdout, (await start()).stdout]).toEqual([expect.stringContaining("login"), ""]);
+    expect((await machine.cli(["flush"])).code).toBe(1);
+    expect(server.requests).toEqual([]);
+    await machine.run("login", "--token", server.token);
+    await eventually(() => server.events.length).toBe(2);
+  });
+
+  test("localhost is another origin than 127.0.0.1, and everything says so", async () => {
+    const { machine, server } = await connected();
+    machine.write(POLICY, {
+      ...machine.readJson(POLICY),
+      server: server.url.replace("127.0.0.1", "localhost"),
+    });
+    const requests = server.requests.length;
+    const results = [
+      await machine.fire(machine.payload("SessionStart-startup")),
+      await machine.cli(["flush"]),
+      await machine.cli(["doctor"]),
+    ];
+    for (const { stdout, stderr } of results) expect(stdout + stderr).toContain("different origins");
+    expect(results.map(({ code }) => code)).toEqual([0, 1, 1]);
+    expect(server.requests).toHaveLength(requests);
+  });
+
+  test("a token follows neither a policy nor a redirect to another server", async () => {
+    const { machine, server } = await connected();
+    const other = await newServer();
+    server.intercept = (_, response) => Boolean(response.writeHead(307, { location: other.url }).end());
+    await machine.fire(machine.bash("ls"));
+    machine.write(POLICY, { ...machine.readJson(POLICY), server: other.url });
+    const env = { HOOKLINE_DSN: server.url.replace("//", `//${server.token}@`) };
+    await machine.fire(machine.payload("SessionEnd-exit"), { env });
+    expect((await machine.cli(["flush"], { env })).code).toBe(1);
+    expect(other.requests).toEqual([]);
+  });
+});
