@@ -3,7 +3,6 @@
 const config = {
   output: "standalone",
   poweredByHeader: false,
-  transpilePackages: ["pg", "@prisma/client"],
   images: { unoptimized: true },
   outputFileTracingRoot: import.meta.dirname,
   outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },

@@ -1,7 +1,9 @@
-import type { PrismaClient } from "./database/generated/client";
+import type { Prisma, PrismaClient } from "./database/generated/client";
 
 export interface Runtime {
   database: PrismaClient;
+  /** The client knows a nested fragment by its class, so fragments must be made by the client's own bundle. */
+  fragments: Pick<typeof Prisma, "sql" | "raw" | "join">;
   secret: string;
   /** `HOOKLINE_URL`. Without it, links use the address that each request came to. */
   publicUrl: string | undefined;

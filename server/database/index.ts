@@ -1,7 +1,6 @@
 import { runtime } from "../runtime";
 import type { Prisma, PrismaClient } from "./generated/client";
 
-export { empty, join, raw, type Sql, sqltag as sql } from "@prisma/client/runtime/client";
 export { storableJson } from "./storable-json";
 
 /** Inside a transaction, use only its own handle: the embedded database has no second connection. */
@@ -10,3 +9,12 @@ export type Transaction = Prisma.TransactionClient;
 export function db(): PrismaClient {
   return runtime().database;
 }
+
+export type Sql = Prisma.Sql;
+
+export const sql: typeof Prisma.sql = (...parts) => runtime().fragments.sql(...parts);
+
+/** Text that goes into the statement as it is: never anything from outside. */
+export const raw: typeof Prisma.raw = (text) => runtime().fragments.raw(text);
+
+export const join: typeof Prisma.join = (...parts) => runtime().fragments.join(...parts);

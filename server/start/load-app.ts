@@ -17,7 +17,10 @@ export async function loadApp(origin: string, port: number): Promise<RequestList
   });
   const next: typeof createNext = require("next");
   const app = next({ dir: fileURLToPath(folder), hostname: "localhost", port, quiet: true });
-  await app.prepare();
+  // Even when quiet, Next logs how long its config took, which would be the first thing that a new user reads.
+  const { log } = console;
+  console.log = () => {};
+  await app.prepare().finally(() => (console.log = log));
   const handle = app.getRequestHandler();
   return (request, response) => void handle(request, response);
 }

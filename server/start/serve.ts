@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { isIPv6 } from "node:net";
+import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
 import { StartError } from "../errors";
 import { startMaintenance } from "../jobs/maintenance";
@@ -43,6 +44,7 @@ async function serveUntilSignal(config: ReturnType<typeof readConfig>): Promise<
   try {
     setRuntime({
       database: database.client,
+      fragments: Prisma,
       secret: config.secret ?? (await loadSecret(dataFolder)),
       publicUrl,
     });

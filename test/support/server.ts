@@ -91,7 +91,12 @@ export async function startServer(
   async function succeed(method: string, path: string, body?: unknown, token?: string | null) {
     const answer = await request(method, path, body, token);
     if (answer.status !== 200)
-      throw new Error(`${method} ${path}: ${answer.status} ${answer.body.error}\n${running.output()}`);
+      throw new Error(
+        `${method} ${path}: ${answer.status} ${answer.body.error}\n${running
+          .output()
+          .replace(/\n +at .*/g, "")
+          .slice(-600)}`,
+      );
     return answer.body;
   }
 

@@ -1,0 +1,136 @@
+import type { Page } from "@playwright/test";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { presetPolicy } from "@/core/policy";
+import { type Browser, cellsOf, openView, see, signInOnPage, startBrowser } from "../support/browser";
+import { newRepo, newSession } from "../support/events";
+import { chromiumPath } from "../support/programs";
+import { ADMIN, addPerson, type Server, startServer } from "../support/server";
+
+const MARKUP = "<script>document.title='x'</script><img src=x>";
+
+describe.skipIf(!chromiumPath)("the dashboard", () => {
+  let server: Server, browser: Browser, page: Page;
+
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([startServer(), startBrowser()]);
+    const [shop, blog] = [newRepo("shop"), newRepo("blog")];
+    await server.post("/policies", { repo: shop, policy: presetPolicy("observe") });
+    const { run, check, edit, ended } = newSession(shop);
+    const refused = ended(
+      { tool: "Bash", target: "npm publish", runs: [{ family: "npm publish" }] },
+      { status: "refused", refusedBy: "person" },
+    );
+    const old = newSession(blog, Date.now() - 10 * 86_400_000);
+    await server.post("/events", {
+      events: [
+        run("npm install"),
+        run("echo", "ok", 1, `echo ${MARKUP}`),
+        check("passed"),
+        edit("app/[id]/page.tsx"),
+        check("failed"),
+        refused,
+        old.run("hugo"),
+      ],
+    });
+    page = await browser.newPage(server.url);
+    await page.goto("/");
+    await signInOnPage(page, ADMIN);
+    await see(page.getByRole("heading", { name: "Overview" })).toBeVisible();
+  });
+  afterEach(() => expect(browser.errors.splice(0)).toEqual([]));
+  afterAll(async () => {
+    await browser.close();
+    await server.dispose();
+  });
+
+  test("signing in refuses a wrong password, returns to the page asked for, and never leaves the site", async () => {
+    const other = await browser.newPage(server.url);
+    await other.goto("/commands?days=7");
+    await signInOnPage(other, { ...ADMIN, password: "wrong" });
+    await see(other.getByText("do not match an account")).toBeVisible();
+    await signInOnPage(other, ADMIN);
+    await see(other).toHaveURL("/commands?days=7");
+    await other.getByRole("button", { name: "Sign out" }).click();
+    await see(other).toHaveURL("/sign-in");
+    await other.goto("/sign-in?next=//127.0.0.1:1/");
+    await signInOnPage(other, ADMIN);
+    await see(other).toHaveURL("/");
+  });
+
+  test("filters live in the URL, through Back, a reload and a change of page", async () => {
+    await page.goto("/commands");
+    const hugo = page.getByRole("link", { name: "hugo" });
+    await see(hugo).toBeVisible();
+    await page.getByLabel("Date range").selectOption("Last 7 days");
+    await see(hugo).toBeHidden();
+    await page.getByLabel("Repository").selectOption("blog");
+    await see(page.getByText("Nothing matches")).toBeVisible();
+    await page.goBack();
+    await page.getByLabel("Person").selectOption("admin");
+    await see(page).toHaveURL("/commands?days=7&person=1");
+    await page.reload();
+    await openView(page, "Events");
+    await see(page).toHaveURL("/events?days=7&person=1");
+    await see(page.getByText("6 events")).toBeVisible();
+  });
+
+  test("a number opens its events, and a command stays text", async () => {
+    await page.goto("/commands");
+    await cellsOf(page, "Command families", "echo").nth(1).getByRole("link").click();
+    await see(page.getByText("1 event", { exact: true })).toBeVisible();
+    await page.getByRole("link", { name: MARKUP }).click();
+    await see(page).toHaveURL(/event=/);
+    await page.reload();
+    await see(page.getByRole("dialog").locator("pre")).toHaveText(`echo ${MARKUP}`);
+  });
+
+  test("a broken file opens its episode and the failing check", async () => {
+    await page.goto("/files");
+    await page.getByRole("link", { name: "app/[id]/page.tsx" }).click();
+    await see(page.getByText("the only file edited since the check passed")).toBeVisible();
+    await page.getByRole("link", { name: "The failing check" }).click();
+    await see(page.getByRole("dialog")).toContainText("Failed");
+  });
+
+  test.for([
+    ["/commands", "Command families", "npm install", { id: "npm-install", command: "npm install *" }],
+    [
+      "/files",
+      "Edited files",
+      "app/[id]/page.tsx",
+      { id: "edit-app-id-page-tsx", write: String.raw`app/\[id\]/page.tsx` },
+    ],
+    ["/blocked", "By cause", "npm publish", { id: "npm-publish", command: "npm publish *" }],
+  ] as const)("a row of %s becomes a rule at log", async ([path, table, text, rule]) => {
+    await page.goto(path);
+    await cellsOf(page, table, text).getByRole("button", { name: "Create rule" }).click();
+    const dialog = page.getByRole("dialog");
+    await dialog.getByLabel("Repository").selectOption("shop");
+    await dialog.getByLabel("Reason").fill("Seen often");
+    await dialog.getByRole("button", { name: "Create rule" }).click();
+    await see(
+      page.getByRole("listitem", { name: rule.id }).getByRole("button", { pressed: true }),
+    ).toHaveText("log");
+    const repo = new URL(page.url()).searchParams.get("repo");
+    expect((await server.get(`/repos/${repo}/policy`)).rules).toContainEqual({ ...rule, stage: "log" });
+  });
+
+  test("a viewer is offered nothing that they may not do", async () => {
+    const other = await browser.newPage(server.url);
+    await other.goto("/policy?repo=1");
+    await signInOnPage(other, await addPerson(server, "viewer"));
+    await see(
+      other.getByRole("group", { name: "Stage of git-force-push" }).getByRole("button", { name: "block" }),
+    ).toBeDisabled();
+    await see(other.getByRole("button", { name: "Create rule" })).toHaveCount(0);
+    await see(other.getByRole("button", { name: "Export" })).toBeEnabled();
+  });
+
+  test("no page is wider than a phone", async () => {
+    await page.setViewportSize({ width: 375, height: 700 });
+    for (const path of ["/", "/commands", "/files", "/blocked", "/events", "/policy?repo=1", "/settings"]) {
+      await page.goto(path, { waitUntil: "networkidle" });
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(375);
+    }
+  });
+});
