@@ -26,6 +26,8 @@ export const EVENT_KINDS = [
   "compaction",
   "notification",
   "permission-request",
+  /** One message of the model's, with its tokens. Its id comes from the message's id. */
+  "usage",
   "other",
 ] as const;
 
@@ -51,6 +53,9 @@ export const REFUSERS = [
   /** It needed an approval that nobody was there to give, or auto mode denied it. */
   "unattended",
 ] as const;
+
+/** The kinds of token that are priced differently. */
+export const TOKEN_KINDS = ["input", "output", "cacheWrite5m", "cacheWrite1h", "cacheRead"] as const;
 
 export const CHECK_KINDS = ["test", "types", "lint", "build"] as const;
 
@@ -156,6 +161,9 @@ export const eventSchema = v.pipe(
     policyHash: v.optional(policyHashSchema),
     call: v.optional(callSchema),
     outcome: v.optional(outcomeSchema),
+    tokens: v.optional(v.object(v.entriesFromList(TOKEN_KINDS, count))),
+    /** Read from a transcript afterwards. Its `matches` say what the rules would have done, not what they did. */
+    isImported: v.optional(v.boolean()),
     /** On `session-start`: whatever stops rules from running, a sentence each. */
     problems: v.optional(list(path)),
   }),
@@ -176,6 +184,7 @@ export type CallRecord = v.InferOutput<typeof callSchema>;
 export type CallFacts = v.InferOutput<typeof factsSchema>;
 export type Run = v.InferOutput<typeof runSchema>;
 export type Outcome = v.InferOutput<typeof outcomeSchema>;
+export type TokenKind = (typeof TOKEN_KINDS)[number];
 export type Refuser = (typeof REFUSERS)[number];
 
 /** Tools whose `target` is the file that they change. */

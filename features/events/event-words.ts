@@ -15,6 +15,7 @@ export const KIND_LABELS: Record<EventKind, string> = {
   compaction: "Compaction",
   notification: "Notification",
   "permission-request": "Asked permission",
+  usage: "Model message",
   other: "Other",
 };
 
