@@ -43,8 +43,7 @@ tell() {
 
 # The resident process gets the payload only after it has proved that it wrote the address file.
 ask_resident() {
-  local build port key proof reply
-  { read -r _ && read -r _ _ _ build; } <"$bundle" || return
+  local port key proof reply
   read -r pid port key proof <"$private/resident/$build" && kill -0 "$pid" || [[ $port && $OSTYPE == msys* ]] || return
   {
     printf '%s\n' "$key" >&3 && read -r -t 2 reply <&3 && [[ $proof && $reply == "$proof" ]] || return
@@ -56,15 +55,34 @@ ask_resident() {
   [ "$reply" = answer ]
 }
 
+# Starting from V8's code cache, and without Node's ES module loader, saves a third of a one-shot hook's time.
+cached_start='
+  const { readFileSync } = require("fs"), [, bundle, , cache] = process.argv, path = cache + process.version;
+  const text = readFileSync(bundle, "latin1");
+  let cachedData;
+  try { cachedData = readFileSync(path); } catch {}
+  const source = text.slice(text.indexOf("(function"), text.lastIndexOf("(createRequire"));
+  const script = new (require("vm").Script)(source, { cachedData });
+  if (script.cachedDataRejected !== false) globalThis.hooklineUncached = { script, path };
+  script.runInThisContext()(require, bundle);'
+
+run_once() {
+  answer=$(printf %s "$payload" | node "$@") || [ "$answer" ]
+}
+
 [ "$scope" = project ] || is_needed || exit 0
 
 # `read` needs no new process and has a deadline, but it is slow, so `cat` takes the rest of a long payload.
-payload= answer= pid=
-IFS= read -r -d '' -n 2000 -t 3 payload && payload+=$(cat)
+# In POSIX mode its deadline is one alarm instead of a `select` for each byte.
+payload= answer= pid= build=
+set -o posix
+IFS= read -r -d '' -n 1000 -t 3 payload && payload+=$(cat)
+set +o posix
 
 # Names this run, so that a payload which both paths handle is still one event.
 launch=$$.$RANDOM.$RANDOM
 trap '' PIPE
+{ read -r _ && read -r _ _ _ build; } <"$bundle"
 
 if [ "$HOOKLINE_RESIDENT" != 0 ] && ask_resident; then
   :
@@ -74,7 +92,7 @@ elif ! command -v node >/dev/null; then
   answer=$(tell "Node.js is not on PATH.")
 else
   export HOOKLINE_LAUNCH=$launch HOOKLINE_SCOPE=$scope HOOKLINE_FAILED_PID=$pid
-  answer=$(printf %s "$payload" | node "$bundle" hook) || [ "$answer" ] ||
+  run_once -e "$cached_start" "$bundle" hook "$private/cache/$build" || run_once "$bundle" hook ||
     answer=$(tell "its recorder did not start. It needs Node.js 20 or later and an undamaged hookline.mjs.")
 fi
 [ "$answer" ] && printf '%s\n' "$answer"

@@ -49,6 +49,7 @@ export async function buildRecorder(outfile) {
     entryPoints: ["recorder/main.ts"],
     // Node's own modules then load by `require`, each only when its command runs.
     format: "cjs",
+    supported: { "dynamic-import": false },
     minify: true,
     mangleProps: await matchParserInternals(),
     define: {
@@ -65,8 +66,10 @@ export async function buildRecorder(outfile) {
     "// Generated: the Hookline recorder and its commands. MIT licence.",
     'import { createRequire } from "node:module";',
     'import { fileURLToPath } from "node:url";',
+    // The launcher also runs this function by itself, from V8's code cache.
     "(function (require, __filename) {",
-    code,
+    // esbuild leaves other characters in regular expressions, and V8 reads plain ASCII faster.
+    code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`),
     "})(createRequire(import.meta.url), fileURLToPath(import.meta.url));\n",
   ].join("\n");
   const text = unhashed.replaceAll(

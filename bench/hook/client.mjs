@@ -7,7 +7,7 @@ const RUNS = 5;
 
 /** Times the real Claude Code client, on a scripted model, with Hookline's hooks on and off. */
 export async function benchClient() {
-  /** @type {{ drive(options: object): Promise<{ toolResults: { isError: boolean }[], stderr: string }> }} */
+  /** @type {{ drive: (options: object) => Promise<{ toolResults: { isError: boolean }[], stderr: string }> }} */
   const { drive } = await import(DRIVER.href);
   const workspace = await makeWorkspace();
   const steps = Array.from({ length: CALLS }, (_, index) => ({

@@ -1,14 +1,14 @@
 // @ts-check
-import { spawn } from "node:child_process";
+import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { asEnv, COMMANDS, makeWorkspace, percentile } from "./workspace.mjs";
 
 const PEER = join(import.meta.dirname, "../../node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
 const WARM_UP_ROUNDS = 5;
-const EDITED_FILE = "export const line = 'of a large file';\n".repeat(52_000);
+
+/** @typedef {{ command: string, payload: string, cwd: string, env: NodeJS.ProcessEnv }} Job */
 
 /**
  * @typedef {object} Contender
@@ -45,15 +45,9 @@ export async function benchLatency(rounds) {
   const results = contenders.map((contender) => ({ contender, samples: /** @type {number[]} */ ([]) }));
 
   try {
-    for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
-      // What ran just before affects a time, so each round has another order.
-      const order = results.map((result) => ({ result, key: Math.random() })).sort((a, b) => a.key - b.key);
-      for (const { result } of order) {
-        const durationMs = await timeOnce(result.contender, COMMANDS.at(round % COMMANDS.length) ?? "");
-        if (round >= 0) result.samples.push(durationMs);
-      }
-      if (round < 0) await delay(200);
-    }
+    // Large payloads get rounds of their own: their garbage would slow whatever ran next.
+    await takeTurns(results.filter(({ contender }) => !contender.isEdit), rounds);
+    await takeTurns(results.filter(({ contender }) => contender.isEdit), rounds);
     await plain.flush();
     if (plain.sink.ids.size < rounds * 3) throw new Error("Events went missing, so these times are void.");
   } finally {
@@ -73,22 +67,41 @@ export async function benchLatency(rounds) {
   }
 }
 
-/** @param {Contender} contender @param {string} line */
-async function timeOnce({ name, workspace, command = workspace.command, env, isEdit, guards }, line) {
+/** @param {{ contender: Contender, samples: number[] }[]} results @param {number} rounds */
+async function takeTurns(results, rounds) {
+  const timer = fork(join(import.meta.dirname, "timer.mjs"), { env: asEnv({}) });
+  try {
+    for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+      // What ran just before affects a time, so each round has another order.
+      const order = results.map((result) => ({ result, key: Math.random() })).sort((a, b) => a.key - b.key);
+      for (const { result } of order) {
+        const durationMs = await timeOnce(timer, result.contender, COMMANDS.at(round % COMMANDS.length) ?? "");
+        if (round >= 0) result.samples.push(durationMs);
+      }
+      if (round < 0) await delay(200);
+    }
+  } finally {
+    timer.disconnect();
+  }
+}
+
+/** @param {import("node:child_process").ChildProcess} timer @param {Contender} contender @param {string} line */
+async function timeOnce(timer, { name, workspace, command = workspace.command, env, isEdit, guards }, line) {
   const edit = {
     hook_event_name: "PostToolUse",
     tool_name: "Edit",
     tool_input: { file_path: join(workspace.repo, "src/large.js"), old_string: "a", new_string: "b" },
-    tool_response: { originalFile: EDITED_FILE, structuredPatch: [{ lines: ["-a", "+b"] }] },
+    tool_response: { originalFile: "FILLER", structuredPatch: [{ lines: ["-a", "+b"] }] },
   };
-  const input = Buffer.from(`${workspace.payload(isEdit ? edit : { tool_input: { command: line } })}\n`);
-  const options = { cwd: workspace.repo, env: asEnv({ ...workspace.env, ...env }) };
-
-  const startedAt = performance.now();
-  const child = spawn("/bin/sh", ["-c", command], options);
-  child.stdin.on("error", () => {}).end(input);
-  const [output] = await Promise.all([text(child.stdout), once(child, "close")]);
-  const durationMs = performance.now() - startedAt;
+  /** @type {Job} */
+  const job = {
+    command,
+    payload: `${workspace.payload(isEdit ? edit : { tool_input: { command: line } })}\n`,
+    cwd: workspace.repo,
+    env: asEnv({ ...workspace.env, ...env }),
+  };
+  timer.send(job);
+  const [{ durationMs, output }] = await once(timer, "message");
 
   if (guards && output.includes('"deny"') !== line.includes("--force"))
     throw new Error(`${name} misjudged: ${line}`);

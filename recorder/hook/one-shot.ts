@@ -3,6 +3,7 @@ import { attempt } from "../errors";
 import { findLogin } from "../machine/logins";
 import { startResident } from "../resident/start-resident";
 import { queueOf } from "../spool/spool-events";
+import { saveCodeCache } from "./code-cache";
 import { handleHook, type Hook, type HookEnv, readHookInput } from "./handle-hook";
 
 /** Far past any input of Claude Code's. The largest hold a whole edited file. */
@@ -20,6 +21,8 @@ export async function runOneShot(): Promise<void> {
   if (!hook) return;
   const answer = handleHook(hook);
   if (answer) writeSync(1, `${answer}\n`);
+  // Judging a command runs the most code, so it makes the best cache.
+  if (hook.payload.tool_name === "Bash") saveCodeCache();
   if (hook.needsOwnProcess) await flushAtEnd(hook).catch(() => {});
 
   // Where it may not answer hooks, the resident process is still what sends the spool.

@@ -2,12 +2,10 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { digest, type OpenCall, type SessionMemory } from "@/core/claude-code";
 import { attempt } from "../errors";
-import { ageOf, claimFile, listFolder, readText, remove, statOf, writePrivate } from "../machine/files";
+import { claimFile, listFolder, readText, remove, statOf, writePrivate } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 
 const SESSIONS_FOLDER = privatePath("sessions");
-/** A session that was killed never cleans up after itself. */
-const MAX_AGE_MS = 7 * 24 * 3_600_000;
 
 /**
  * What one session's hooks tell each other: a file for each call, named for whether it has an outcome.
@@ -67,13 +65,6 @@ export class SessionState implements SessionMemory {
 
   private pathOf(toolUseId: string, state: "open" | "closed"): string {
     return join(this.folder, `${toFileName(toolUseId)}.${state}`);
-  }
-}
-
-export function sweepSessions(): void {
-  for (const name of listFolder(SESSIONS_FOLDER)) {
-    const path = join(SESSIONS_FOLDER, name);
-    if (ageOf(path) > MAX_AGE_MS) remove(path);
   }
 }
 

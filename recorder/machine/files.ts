@@ -62,7 +62,7 @@ export function claimFile(path: string, text = ""): boolean {
   }
 }
 
-export function writePrivate(path: string, text: string, mode = 0o600): void {
+export function writePrivate(path: string, text: string | Uint8Array, mode = 0o600): void {
   inPrivateFolder(path, () => replaceFile(path, text, mode));
 }
 
@@ -74,7 +74,7 @@ export function writeShared(path: string, text: string): void {
 }
 
 /** A reader sees the old text or the new, never a part. */
-function replaceFile(path: string, text: string, mode: number | undefined): void {
+function replaceFile(path: string, text: string | Uint8Array, mode: number | undefined): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, text, { mode });

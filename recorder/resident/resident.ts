@@ -4,13 +4,15 @@ import { renameSync, utimesSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { attempt } from "../errors";
 import { handleHook, readHookInput } from "../hook/handle-hook";
-import { sweepSessions } from "../hook/session-state";
-import { remove, statOf, writePrivate } from "../machine/files";
+
+import { ageOf, listFolder, remove, statOf, writePrivate } from "../machine/files";
+import { privatePath } from "../machine/private-folder";
 import { BackgroundSender } from "../sender/background-sender";
 import { ADDRESS_FILE, formatAddress, HEARTBEAT_MS, readAddress, STARTING_FILE } from "./address";
 import { type Request, serveConnection } from "./connection";
 
 const TICK_MS = 250;
+const LEFTOVER_MAX_AGE_MS = 7 * 24 * 3_600_000;
 /** It stays longer while events wait for a server that is down. */
 const IDLE_EXIT_MS = { empty: 15 * 60_000, waiting: 24 * 3_600_000 } as const;
 
@@ -56,5 +58,13 @@ export async function runResident(): Promise<void> {
     if (performance.now() - activeAt > IDLE_EXIT_MS[hasWork ? "waiting" : "empty"]) exit();
   }, TICK_MS);
   setInterval(() => attempt(() => utimesSync(ADDRESS_FILE, new Date(), new Date())), HEARTBEAT_MS);
-  attempt(sweepSessions);
+  attempt(sweep);
+}
+
+/** Sessions that were killed and builds that were replaced never clean up after themselves. */
+function sweep(): void {
+  for (const folder of ["sessions", "cache", "resident"]) {
+    const paths = listFolder(privatePath(folder)).map((name) => privatePath(folder, name));
+    for (const path of paths) if (ageOf(path) > LEFTOVER_MAX_AGE_MS) remove(path);
+  }
 }

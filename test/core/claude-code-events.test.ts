@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
-import { answerFor, type OpenCall, readPayload, recordPayload } from "@/core/claude-code";
+import { answerFor, readPayload, recordPayload } from "@/core/claude-code";
 import { eventSchema } from "@/core/events/schema";
 import type { Place } from "@/core/paths";
 import { compilePolicy, type PolicyRule } from "@/core/policy";
@@ -23,7 +23,7 @@ const promptFor = ({ tool_input }: any) => fixture("PermissionRequest-bash", { t
 
 /** Records payloads in order, remembering calls as the recorder does. */
 function record(payloads: any[], rules: PolicyRule[] = [], place: Place = POSIX) {
-  const calls = new Map<string, OpenCall | "closed">();
+  const calls = new Map<string, any>();
   const memory = {
     find: (id: string) => calls.get(id),
     listOpen: () => [...calls.values()].filter((call) => call !== "closed"),
