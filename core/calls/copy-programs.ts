@@ -39,7 +39,8 @@ function isFolder(target: Word, source: Word, { cwd }: Command, place: Place): b
 export function listDestinations(sources: Word[], target: Word, command: Command, place: Place): Word[] {
   return sources.map((source) => {
     const isInto = sources.length > 1 || source.isGlob || isFolder(target, source, command, place);
-    if (!isInto) return target;
+    // rsync copies what `folder/` holds, and not the folder.
+    if (!isInto || (command.program === "rsync" && source.text.endsWith("/"))) return target;
     const name = withText(source, baseName(source.text.replace(/^[^/]{2,}:/, "")));
     return joinWords([target, name], "/");
   });

@@ -1,5 +1,14 @@
-import { readOptions, readSubcommand, type Command, type Options, type Word } from "../shell";
-import { defineTable } from "../shell";
+import {
+  defineTable,
+  readOptions,
+  readSubcommand,
+  sliceWord,
+  splitWord,
+  type Command,
+  type Options,
+  type Subcommand,
+  type Word,
+} from "../shell";
 
 export interface GitCommand {
   verb: string;
@@ -27,6 +36,14 @@ const findValues = defineTable({
   "log, show, diff, blame": "-n -S -G -L --grep --author --since --until --max-count --diff-filter",
 });
 
+/** `git -c alias.p='push -f' p` */
+function expandAlias(typed: Subcommand): Subcommand {
+  const prefix = `alias.${typed.verb}=`;
+  const alias = typed.options.values("-c").find(({ text }) => text.startsWith(prefix));
+  const [verb, ...words] = alias ? splitWord(sliceWord(alias, prefix.length), /\s+/) : [];
+  return verb ? { ...typed, verb: verb.text, rest: [...words, ...typed.rest] } : typed;
+}
+
 const read = new WeakMap<Command, GitCommand>();
 
 /** A git command's verb and that verb's options. Nothing for any other program. */
@@ -34,7 +51,7 @@ export function readGit(command: Command): GitCommand | undefined {
   if (command.program !== "git") return undefined;
   let git = read.get(command);
   if (!git) {
-    const { options, verb, rest } = readSubcommand("git", command.args);
+    const { options, verb, rest } = expandAlias(readSubcommand("git", command.args));
     git = {
       verb,
       options: readOptions(rest, { values: findValues(verb), attached: verb === "commit" ? "-u -S" : "" }),

@@ -120,6 +120,16 @@ export const findTextProgram = defineTable<FileProgram>({
   "sort, shuf": onOperands("read", "-k --key -t -S -T", "-o --output"),
   diff: onOperands("read", "-U -C -I -x --exclude -X -L --label -W"),
   "gpg, age": onOperands("read", "-r --recipient -u -i --identity --passphrase", "-o --output"),
+  "sqlite3, duckdb": ({ args }) =>
+    uses(
+      "read",
+      readOptions(args, { values: "-cmd -c -init -separator", hasLongSingleDash: true }).operands.slice(0, 1),
+    ),
+  python: (command, place) => {
+    const [flag, module, ...args] = command.args;
+    const printsFile = flag?.text === "-m" && (module?.text === "json.tool" || module?.text === "base64");
+    return printsFile ? inputThenOutput("--indent")({ ...command, args }, place) : [];
+  },
   uniq: inputThenOutput("-f -s -w"),
   xxd: inputThenOutput("-c -g -l -s -o"),
   openssl,

@@ -77,7 +77,7 @@ export const SCENERY = `cd pushd popd export unset set declare local readonly ty
 
 /** Of those, the ones that are not taken for the cause when a line fails. */
 export const RARELY_FAILS =
-  "cd pushd popd export unset set declare local echo printf true : sleep source . nvm";
+  "cd pushd popd export unset set declare local echo printf true : sleep mkdir source . nvm";
 
 /** After a pipe, these only shape another command's output. */
 export const FILTERS = `head tail grep egrep fgrep rg sed awk cut sort uniq wc tr tee cat less more column jq yq nl fold

@@ -1,4 +1,4 @@
-export { expandBraces } from "./braces";
+export { expandBraces, MAX_BRACE_ALTERNATIVES } from "./braces";
 export { compilePathPattern, spellPathPattern, type PathMatcher } from "./path-pattern";
 export {
   baseName,

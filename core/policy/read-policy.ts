@@ -4,6 +4,7 @@ import { BUILTIN_IDS, findBuiltin } from "../rules";
 import {
   exceptionFields,
   hasMatcher,
+  listPatterns,
   POLICY_FORMAT,
   POLICY_LIMITS,
   policySchema,
@@ -23,6 +24,9 @@ export interface PolicyReading {
 
 /** Deeper than any policy, and shallow enough to parse, hash and print by recursion. */
 const MAX_NESTING = 32;
+
+/** A command pattern meets one parsed command at a time, which holds none of these. */
+const SHELL_SYNTAX = /^Bash\(|^\w+=|\s(?:\|\|?|&&|>>?)\s/;
 
 function unreadable(...problems: string[]): PolicyReading {
   return { policy: undefined, problems };
@@ -54,6 +58,12 @@ export function readRule(value: unknown): PolicyRule | string {
   const result = v.safeParse(ruleSchema, value);
   if (!result.success) return result.issues.slice(0, 3).map(describeIssue).join(" ");
   const rule = result.output;
+  const impossible = [rule, ...(rule.except ?? [])]
+    .flatMap(({ command }) => listPatterns(command))
+    .find((pattern) => SHELL_SYNTAX.test(pattern.replace(/"[^"]*"|'[^']*'/g, "")));
+  if (impossible !== undefined) {
+    return `"command" ${JSON.stringify(impossible)} can never match. Write one program and its arguments, with no pipe, list, redirect, variable or Bash(…).`;
+  }
   if (hasMatcher(rule) || findBuiltin(rule.id)) return rule;
   const suggestion = suggestSpelling(rule.id, BUILTIN_IDS);
   return `"id" names no built-in rule, and it has no "command", "read", "write" or "tool".${suggestion}`;

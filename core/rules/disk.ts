@@ -7,6 +7,7 @@ import {
   UNKNOWN,
   type Command,
   type Options,
+  type Word,
 } from "../shell";
 import type { Place } from "../paths";
 import { defineRule, findCommands, findTouches } from "./define-rule";
@@ -44,6 +45,16 @@ function isBlockDevice(path: string): boolean {
   return path.startsWith("/dev/") && !OTHER_DEVICE.test(path);
 }
 
+/** Where a target is wholly unknown, its variable's name is all that there is to go by. */
+function isNamedForDevice({ text, written }: Word): boolean {
+  return (
+    /^(?:of=)?\W(?:p?\d)?$/.test(text) &&
+    text.includes(UNKNOWN) &&
+    /dev|disk|drive|part|usb|card|vol/i.test(written) &&
+    !/im(?:a?g)|file/i.test(written)
+  );
+}
+
 type Changes = (options: Options) => boolean;
 
 const unless =
@@ -74,6 +85,7 @@ const findDeviceTool = defineTable<Changes>({
   badblocks: (options) => options.has("-w"),
   hdparm: (options) => options.has("--security-erase --security-erase-enhanced"),
   mdadm: (options) => options.has("--zero-superblock --create -C"),
+  dd: ({ operands }) => operands.some((word) => word.text.startsWith("of=") && isNamedForDevice(word)),
   ddrescue: (options) => isBlockDevice(options.operands[1]?.text ?? ""),
 });
 
@@ -83,10 +95,9 @@ function changesDevice({ program, args, cwd }: Command, place: Place): boolean {
     (/^(?:mkfs\.|newfs_)/.test(program) ? findDeviceTool("mkfs") : undefined);
   if (!changes) return false;
   const options = readOptions(args, { values: "-L -U" });
-  // A target that is wholly unknown may be a device. One such as `$DIR/disk.img` is a file.
-  const isOnDevice =
-    args.some((word) => isBlockDevice(resolveWord(word, cwd, place))) ||
-    options.operands.at(-1)?.text === UNKNOWN;
+  const isOnDevice = args.some(
+    (word) => isBlockDevice(resolveWord(word, cwd, place)) || isNamedForDevice(word),
+  );
   return isOnDevice && changes(options);
 }
 

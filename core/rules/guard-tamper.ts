@@ -40,7 +40,9 @@ function isGuard(touch: Touch, place: Place): boolean {
   if (name === undefined || mayBe(name, "hookline")) return true;
   return (
     deeper.length === 0 &&
-    (/^settings.*\.json$/.test(name) || mayBe(name, "settings.json") || mayBe(name, "settings.local.json"))
+    (/^settings(?!.*(?:bak|backup|old|orig)).*\.json$/.test(name) ||
+      mayBe(name, "settings.json") ||
+      mayBe(name, "settings.local.json"))
   );
 }
 

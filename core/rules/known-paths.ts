@@ -11,15 +11,9 @@ export function nameOf({ path }: Touch): string {
   return baseName(path).toLowerCase();
 }
 
-/** Whether a glob's last name could be one of these. A bare `*` is no sign of any one file. */
-export function mayBeNamed(touch: Touch, names: string): boolean {
-  const glob = nameOf(touch);
-  if (!touch.isGlob || !/^\.|\w{3}/.test(glob)) return false;
-  const matches = compileWildcard(glob);
-  // The shell's `*` skips names that start with a dot, but that of `find` does not.
-  return names
-    .split(" ")
-    .some((name) => matches(name) && (!/^\*\.\w+$/.test(glob) || name === glob.slice(1)));
+/** A glob such as `*` or `*product*` could match `.env.production` too, but is no sign of it. */
+function isEnvGlob(glob: string): boolean {
+  return /^\.|env/.test(glob) && [".env", ".env.local", ".env.production"].some(compileWildcard(glob));
 }
 
 export function isTemplate(name: string): boolean {
@@ -29,7 +23,7 @@ export function isTemplate(name: string): boolean {
 export function isEnvFile(touch: Touch): boolean {
   const name = nameOf(touch);
   if (isTemplate(name) || /\.(?:[cm]?[jt]s|md)$/.test(name)) return false;
-  return /^\.env(?:\.|$)/.test(name) || mayBeNamed(touch, ".env .env.local .env.production");
+  return /^\.env(?:\.|$)/.test(name) || (touch.isGlob && isEnvGlob(name));
 }
 
 const LOCKFILES = `package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum packages.lock.json

@@ -19,13 +19,8 @@ export const protectedWrite = defineRule({
     instead:
       "Let the package manager or git make the change, edit a template, or tell the person what to change.",
   },
-  native: {
-    write: [
-      "**/.env",
-      "**/.env.{local,development,production,staging}",
-      "**/{package-lock.json,pnpm-lock.yaml,yarn.lock}",
-    ],
-  },
+  // No lockfiles: in Claude Code 2.1.358 an `Edit` entry also stops `rm` of a file, and `cp` out of it.
+  native: { write: ["**/.env", "**/.env.{local,development,production,staging}"] },
   find: (call) => findTouches(call, (touch) => isProtected(touch, call.place)),
 });
 

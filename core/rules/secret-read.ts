@@ -1,5 +1,5 @@
 import type { Touch } from "../calls/call";
-import { compileWildcard, pathBelow, type Place } from "../paths";
+import { baseName, compilePathPattern, hasWildcard, pathBelow, type Place } from "../paths";
 import { isAmong } from "../shell";
 import { defineRule, findTouches } from "./define-rule";
 import { belowStateDir, isEnvFile, isTemplate, nameOf, segmentsOf } from "./known-paths";
@@ -43,9 +43,10 @@ function isCredential({ absolute, isGlob }: Touch, place: Place): boolean {
     .toLowerCase()
     .replace(/^appdata\/roaming\/(?:github cli|(gcloud))/, (_, name = "gh") => `.config/${name}`);
   if (isAmong(path, CREDENTIALS) || CREDENTIAL_FOLDERS.test(path)) return true;
-  if (!isGlob || !path.startsWith(".")) return false;
-  const matches = compileWildcard(path.replaceAll("**/", ""));
-  return CREDENTIALS.split(/\s+/).some(matches);
+  // `~/*` skips names that start with a dot, and `find ~ -name '*.json'` is after something else.
+  if (!isGlob || (!path.startsWith(".") && hasWildcard(baseName(path)))) return false;
+  const matches = compilePathPattern(path);
+  return CREDENTIALS.split(/\s+/).some((credential) => matches(credential));
 }
 
 function isPrivateKey(touch: Touch): boolean {
@@ -75,7 +76,8 @@ function isInSecretsFolder(touch: Touch): boolean {
 }
 
 function isSecret(touch: Touch, place: Place): boolean {
-  if (isTemplate(nameOf(touch))) return false;
+  if (isTemplate(nameOf(touch)) || isAmong(touch.command?.program, "wc md5sum shasum sha256sum cksum"))
+    return false;
   const inStateDir = belowStateDir(touch, place);
   return (
     isEnvFile(touch) ||

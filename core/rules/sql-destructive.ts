@@ -2,6 +2,7 @@ import {
   defineTable,
   isAmong,
   readOptions,
+  SHELL_MODULES,
   textsOf,
   toolOf,
   type CodeCall,
@@ -101,7 +102,11 @@ const findReset = defineTable<Verbs>({
   "rails, rake": {
     harmful: /(?:^| )db:(?:drop|reset|purge|truncate_all|migrate:reset|seed:replant)(?::\w+)? /,
   },
-  artisan: { harmful: /^(?:migrate:(?:fresh|refresh|reset)|db:wipe) /, dryRun: "--pretend", values: "--env" },
+  "artisan, sail": {
+    harmful: /^(?:artisan |art )?(?:migrate:(?:fresh|refresh|reset)|db:wipe) /,
+    dryRun: "--pretend",
+    values: "--env",
+  },
   "manage.py": { harmful: /^(?:flush|reset_db|reset_schema) /, values: "--settings" },
   mix: { harmful: /(?:^| )ecto\.(?:drop|reset)\b/ },
   "sequelize, sequelize-cli": { harmful: /(?:^| )db:(?:drop|migrate:undo:all) / },
@@ -123,7 +128,7 @@ const WIPES =
 
 function destroysData({ name, owner, args, named }: CodeCall): boolean {
   if (isAmong(name, WIPES)) return true;
-  if (isAmong(name, SENDS_SQL))
+  if (isAmong(name, SENDS_SQL) && !isAmong(owner?.name, SHELL_MODULES))
     return (args[0]?.items ?? args.slice(0, 1)).some(({ text }) => isDestructiveSql(text));
   if (!owner) return false;
   // A data frame's `drop` names what to drop. A collection's takes nothing.

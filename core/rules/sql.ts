@@ -7,7 +7,7 @@ const NOT_KEYWORDS = /--.*|^[ \t]{0,40}#.*|\/\*[^]*?(?:\*\/|$(?![^]))|'(?:''|[^'
 const START = String.raw`(?:^|\b(?:begin|then|else|loop|do|analyze)\s|\)\s?|\bas ?\(\s?|\$\$\s?)`;
 
 const DROPS = new RegExp(
-  String.raw`${START}(?:drop (?:database|schema|table|keyspace|owned|foreign table)\b|truncate [^(\s])`,
+  String.raw`${START}(?:drop (?:database|schema|table|keyspace|owned|foreign table)\b|truncate [^-(\s])`,
 );
 const CHANGES_ROWS = new RegExp(String.raw`${START}(?:delete (?:\S+ )?from |update (?:\S+ ){1,8}?set )`, "g");
 

@@ -1,4 +1,4 @@
-import { foldArgv } from "../commands";
+import { foldArgv, splitFlags } from "../commands";
 import { compileWildcard, hasWildcard, spellPathPattern, unescapePattern } from "../paths";
 import { compileTools, listPatterns, splitCommandPattern, type RuleMatchers } from "../policy";
 import type { NativeEntry } from "./native-entry";
@@ -45,6 +45,9 @@ function commandsMayMeet(entry: string, exception: string[]): boolean {
   const words = entry.split(" ");
   const wanted = [words, foldArgv(words)].map(operandsOf);
   if (exception[0] === "*" || WRAPPING.test(exception[0] ?? "")) return true;
+  const { flags } = splitFlags(exception);
+  if (!exception.some(hasWildcard) && splitFlags(words).flags.some((flag) => !flags.includes(flag)))
+    return false;
   return [exception, foldArgv(exception)]
     .map(operandsOf)
     .some((spelling) => wanted.some((operands) => startsMayMeet(operands, spelling, "*")));

@@ -1,12 +1,16 @@
 import { forEachChild, parse, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
-import { expandBraces } from "../paths";
+import { expandBraces, MAX_BRACE_ALTERNATIVES } from "../paths";
 import { isLongText } from "./cut-text";
-import { copyScope, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
+import { copyScope, mayExpand, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
 import { applyOperation, lookUp } from "./variables";
 import { joinWords, literal, unknown, withText, type Word } from "./word";
 
 /** Ends one argument and starts the next. */
 const BREAK = "break";
+
+/** In characters: each value costs more than its text, and splitting text costs more than copying it. */
+const VALUE_COST = 32;
+const FIELD_COST = 8;
 
 type Piece = Word | typeof BREAK;
 
@@ -17,7 +21,7 @@ export function walkSubstitutions(node: SyntaxNode, context: Context): void {
 }
 
 function substitute(script: SyntaxNode | undefined, context: Context): Word {
-  if (!script) {
+  if (!script || context.reader.steps > SHELL_LIMITS.steps) {
     context.reader.isPartial = true;
     return unknown();
   }
@@ -48,11 +52,8 @@ function expandParameter(part: WordPart & { type: "ParameterExpansion" }, contex
 /** The values of a variable or substitution as pieces. Unquoted, they split at white space and may glob. */
 function spread(values: readonly Word[] | undefined, isQuoted: boolean, { reader }: Context): Piece[] {
   if (!values) return [unknown()];
-  reader.expandedChars += values.reduce((sum, { text }) => sum + text.length + 1, 0);
-  if (reader.expandedChars > SHELL_LIMITS.expansion) {
-    reader.isPartial = true;
-    return [unknown(values[0]?.feeders)];
-  }
+  const chars = values.reduce((sum, { text }) => sum + text.length + VALUE_COST, 0);
+  if (!mayExpand(reader, isQuoted ? chars : chars * FIELD_COST)) return [unknown(values[0]?.feeders)];
   const fields = isQuoted
     ? values
     : values.flatMap((value) =>
@@ -120,10 +121,12 @@ export function expandText(node: WordNode, context: Context): Word {
 }
 
 /** The words that `{src,test}/x` stands for. Brace expansion comes first in the shell, and works on text. */
-function listAlternatives(node: WordNode): WordNode[] | undefined {
-  if (isLongText(node.text) && node.text.length > 2000) return undefined;
+function listAlternatives(node: WordNode, { reader }: Context): WordNode[] | undefined {
   if (!node.parts?.some(({ type }) => type === "BraceExpansion")) return undefined;
-  const alternatives = expandBraces(node.text);
+  const alternatives = mayExpand(reader, node.text.length * MAX_BRACE_ALTERNATIVES)
+    ? expandBraces(node.text)
+    : undefined;
+  reader.isPartial ||= !alternatives;
   if (!alternatives || alternatives.length < 2) return undefined;
   const command = parse(`: ${alternatives.join(" ")}`).commands[0]?.command;
   return command?.type === "Command" ? command.args.filter((arg) => arg.type === "Word") : undefined;
@@ -141,9 +144,9 @@ function expandFields(node: WordNode, context: Context): Word[] {
 
 /** The arguments that one word of the line becomes. */
 export function expandWord(node: WordNode, context: Context): Word[] {
-  const alternatives = context.reader.expandedChars < SHELL_LIMITS.expansion && listAlternatives(node);
+  const alternatives = listAlternatives(node, context);
   if (!alternatives) return expandFields(node, context);
-  context.reader.expandedChars += alternatives.length * (node.text.length + 100);
+
   const isKept = node.end <= context.visibleChars && !isLongText(node.value);
   const inner = { ...context, visibleChars: isKept ? Infinity : 0 };
   const words = alternatives.flatMap((alternative) => expandFields(alternative, inner));

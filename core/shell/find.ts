@@ -19,6 +19,7 @@ const TESTS_WITH_VALUE = `-type -xtype -maxdepth -mindepth -mtime -mmin -atime -
   -printf -fprint -fprint0 -fls`;
 
 const MAX_SELECTIONS = 64;
+const MAX_GLOBS = 1000;
 const MAX_GROUP_DEPTH = 16;
 
 function toGlob(start: Word, { name, path }: Selection): Word {
@@ -37,10 +38,15 @@ export function readFind(args: readonly Word[]): FindReading {
   if (starts.length === 0) starts.push(literal("."));
 
   const reading: FindReading = { printed: [], deleted: [], commands: [] };
-  const select = (selections: Selection[]) =>
-    starts
-      .slice(0, MAX_SELECTIONS)
-      .flatMap((start) => selections.map((selection) => toGlob(start, selection)));
+  // Past the limit an action is taken to select everything, which can only make a rule stricter.
+  let globs = 0;
+  const select = (selections: Selection[]) => {
+    if (globs > MAX_GLOBS) return [literal("/")];
+    globs += starts.length * selections.length;
+    return globs > MAX_GLOBS
+      ? starts
+      : starts.flatMap((start) => selections.map((selection) => toGlob(start, selection)));
+  };
 
   const readCommand = () => {
     const start = at;

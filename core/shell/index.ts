@@ -2,6 +2,7 @@ export type { CodeCall, Value } from "./code/evaluate";
 export { commandFromArgv, programName, type Command, type FileEffect, type FileUse } from "./command";
 export { cutText, ELLIPSIS, isLongText, MAX_INLINE_TEXT, UNKNOWN } from "./cut-text";
 export { isFedBy } from "./feeders";
+export { SHELL_MODULES } from "./code/read-code";
 export { readFind } from "./find";
 export { findInterpreter, readInterpreterOptions } from "./interpreters";
 export { readOptions, type Options, type OptionSyntax } from "./options";
@@ -17,5 +18,15 @@ export {
   type Subcommand,
 } from "./subcommands";
 export { defineTable, isAmong } from "./tables";
-export { isKnown, joinWords, literal, resolveWord, sliceWord, textsOf, withText, type Word } from "./word";
+export {
+  isKnown,
+  joinWords,
+  literal,
+  resolveWord,
+  sliceWord,
+  splitWord,
+  textsOf,
+  withText,
+  type Word,
+} from "./word";
 export { FOLDER_OPTIONS } from "./wrappers";

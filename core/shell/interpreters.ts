@@ -111,7 +111,9 @@ function launchConsole(
 }
 
 function launchShell({ args }: Command, context: Context): Launch | undefined {
-  const options = readOptions(args, { values: "-o -O --rcfile --init-file", stopsAtOperand: true });
+  // `+x` and `+o name` turn off what is off anyway.
+  const own = args.filter(({ text }, index) => !/^\+[a-z]+$/.test(text) && args[index - 1]?.text !== "+o");
+  const options = readOptions(own, { values: "-o -O --rcfile --init-file", stopsAtOperand: true });
   if (options.has("-n --version --help")) return undefined;
   const flags = options.flags.map(({ name, value }) => value?.text ?? name).join(" ");
   const [first = literal("-"), ...rest] = options.operands;

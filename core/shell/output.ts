@@ -71,8 +71,15 @@ const findPrinter = defineTable<Printer>({
   // These print some of their input's lines, so all of them is the safe reading.
   "sort, uniq, head, tail, tac, envsubst, pv": ({ args, stdin }) =>
     args.every(({ text }) => /^[-+\d]/.test(text)) ? stdin : undefined,
-  grep: ({ args, stdin }) => {
-    const options = readOptions(args);
+  "grep, rg": ({ args, stdin }) => {
+    const options = readOptions(args, { values: "-g --glob -t --type --include --exclude --exclude-dir" });
+    const searched = options.operands.slice(1);
+    if (options.has("-l --files-with-matches") && searched.length > 0) {
+      // Of a folder, it lists some of the files inside.
+      return asLines(
+        searched.map((word) => (/\.\w+$|\*$/.test(word.text) ? word : joinWords([word, unknown()], "/"))),
+      );
+    }
     return options.operands.length === 1 && !options.has("-o -c -l -r -R") ? stdin : undefined;
   },
   "cd, true, :, export, set, mkdir, sleep": () => literal(""),

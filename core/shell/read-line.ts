@@ -2,8 +2,8 @@ import { parse, type ParsedScript } from "unbash";
 import { EVENT_LIMITS } from "../events/schema";
 import { resolvePath, type Place } from "../paths";
 import type { Command } from "./command";
-import { SHELL_LIMITS, type Context, type LineFileUse, type Reader } from "./scope";
-import { shortenLine, shortenUnparsed } from "./shorten-line";
+import { mayExpand, SHELL_LIMITS, type Context, type LineFileUse, type Reader } from "./scope";
+import { findFirstMistake, shortenLine, shortenUnparsed } from "./shorten-line";
 import { walk } from "./walk";
 import { countVisible, unknown, type Word } from "./word";
 
@@ -19,8 +19,7 @@ export interface LineReading {
 
 function walkText(script: Word, context: Context): Word {
   const { reader, parent, depth } = context;
-  reader.expandedChars += script.text.length;
-  if (depth > SHELL_LIMITS.depth || reader.expandedChars > SHELL_LIMITS.expansion) {
+  if (depth > SHELL_LIMITS.depth || !mayExpand(reader, script.text.length)) {
     reader.isPartial = true;
     return unknown();
   }
@@ -42,7 +41,7 @@ function walkLine(script: ParsedScript, reader: Reader): void {
     },
     isPiped: false,
     isAside: false,
-    visibleChars: Infinity,
+    visibleChars: findFirstMistake(script),
     depth: 0,
     passesWithLine: true,
     mayFailLine: true,

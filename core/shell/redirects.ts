@@ -1,7 +1,7 @@
 import type { HereDoc, Redirection } from "unbash";
 import type { Command, FileUse } from "./command";
 import { expandParts, expandText, expandWord } from "./expand";
-import type { Context } from "./scope";
+import { mayExpand, type Context } from "./scope";
 import { joinWords, literal, resolveWord, unknown, type Word } from "./word";
 
 export interface Redirects {
@@ -15,19 +15,25 @@ export interface Redirects {
 export function contentOf(file: Word, context: Context): Word | undefined {
   if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(file.text)) return context.stdin;
   const { contents, place } = context.reader;
-  return contents.get(file.text) ?? contents.get(resolveWord(file, context.scope.cwd, place));
+  const content = contents.get(file.text) ?? contents.get(resolveWord(file, context.scope.cwd, place));
+  return content && mayExpand(context.reader, content.text.length) ? content : undefined;
 }
 
 /** A download that is saved first is no longer piped, so a file keeps its text but not where that came from. */
 export function saveContent(file: Word, content: Word, appends: boolean, context: Context): void {
   const { contents, place } = context.reader;
   const path = resolveWord(file, context.scope.cwd, place);
-  if (path.startsWith("/dev/")) return;
+  if (
+    path.startsWith("/dev/") ||
+    !mayExpand(context.reader, appends ? (contents.get(path)?.text.length ?? 0) : 0)
+  )
+    return;
   const earlier = appends ? contents.get(path) : undefined;
   contents.set(path, { ...(earlier ? joinWords([earlier, content]) : content), feeders: [] });
 }
 
 function readHereDoc({ body, delimiter, operator }: HereDoc, context: Context): Word {
+  context.reader.steps += body.text.length / 100;
   const word = body.parts
     ? expandParts(body.parts, { ...context, visibleChars: 0 })
     : literal(delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, "$1"));

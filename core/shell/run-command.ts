@@ -7,7 +7,7 @@ import type { Launch } from "./launch";
 import { printOutput } from "./output";
 import { contentOf } from "./redirects";
 import { findRepeater } from "./repeaters";
-import { copyScope, NO_BEARING, SHELL_LIMITS, type Context, type Scope } from "./scope";
+import { copyScope, mayExpand, NO_BEARING, SHELL_LIMITS, type Context, type Scope } from "./scope";
 import { toolOf } from "./subcommands";
 import { isAmong } from "./tables";
 import { countVisible, joinWords, resolveWord, sliceWord, unknown, type Word } from "./word";
@@ -49,7 +49,7 @@ function scopeFor(launch: Launch, env: ReadonlyMap<string, Word>, { scope, reade
 
 function runCode(launch: Launch & { kind: "code" }, command: Command, context: Context): Word {
   const { reader, scope } = context;
-  if (!launch.language) return unknown([command]);
+  if (!launch.language || !mayExpand(reader, launch.script.text.length)) return unknown([command]);
   const isPrivate = command.isPrivate || countVisible(launch.script) < launch.script.text.length;
   const code = readCode(launch.script.text, launch.language, {
     cwd: scope.cwd,
@@ -94,7 +94,11 @@ export function runCommand(
   const { reader, scope, stdin, parent, isPiped, isAside, passesWithLine, mayFailLine } = context;
   const [name, ...args] = words;
   if (!name) return { output: unknown() };
-  if (context.depth > SHELL_LIMITS.depth || reader.commands.length >= SHELL_LIMITS.commands) {
+  if (
+    context.depth > SHELL_LIMITS.depth ||
+    reader.commands.length >= SHELL_LIMITS.commands ||
+    reader.steps > SHELL_LIMITS.steps
+  ) {
     reader.isPartial = true;
     return { output: unknown() };
   }
@@ -115,6 +119,7 @@ export function runCommand(
     mayFailLine,
   };
   reader.commands.push(command);
+  reader.steps += args.length / 10 + (stdin?.text.length ?? 0) / 1000;
   if (reader.contents.size > 0) command.fileInputs = args.flatMap((arg) => contentOf(arg, context) ?? []);
   // `$(curl …)` alone runs whatever came back.
   if (name.text === UNKNOWN) command.script = name;

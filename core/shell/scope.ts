@@ -8,8 +8,10 @@ export const SHELL_LIMITS = {
   line: 1_000_000,
   /** Simple commands, counting each turn of a loop. */
   commands: 10_000,
-  /** Past this many commands, a loop or function is read once instead of once for each value. */
-  unrolledCommands: 1000,
+  /** Units of work: a piece of syntax, ten arguments, or a hundred characters or variables. */
+  steps: 60_000,
+  /** Past this much work, a loop or function is read once instead of once for each value. */
+  unrolledSteps: 15_000,
   /** Values of one loop that are followed singly. */
   loopValues: 64,
   /** Wrappers, scripts and functions inside one another. */
@@ -82,5 +84,13 @@ export interface Reader {
 }
 
 export function mayUnroll(reader: Reader): boolean {
-  return reader.steps < SHELL_LIMITS.unrolledCommands;
+  return reader.steps < SHELL_LIMITS.unrolledSteps;
+}
+
+/** Counts text that the line makes by expansion. False once there is too much, as when a value keeps doubling. */
+export function mayExpand(reader: Reader, chars: number): boolean {
+  reader.expandedChars += chars;
+  const isWithinLimit = reader.expandedChars <= SHELL_LIMITS.expansion;
+  reader.isPartial ||= !isWithinLimit;
+  return isWithinLimit;
 }

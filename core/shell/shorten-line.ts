@@ -11,7 +11,7 @@ interface Edit {
 function cutWord(text: string): string {
   const quote = /^[^\s"']*(["'])/.exec(text.slice(0, 100))?.[1];
   const kept = cutText(text);
-  return quote && text.endsWith(quote) && kept.includes(quote) ? kept + quote : kept;
+  return quote && kept !== text && text.endsWith(quote) && kept.includes(quote) ? kept + quote : kept;
 }
 
 function collectEdits(node: SyntaxNode, edits: Edit[]): void {
@@ -26,6 +26,20 @@ function collectEdits(node: SyntaxNode, edits: Edit[]): void {
     forEachChild(node, (child) => collectEdits(child, edits));
 }
 
+/**
+ * Where the parser first lost its way, or `Infinity`. From there on a heredoc's body can pass for commands,
+ * as it does after `$(cat <<EOF)`, so nothing is kept.
+ */
+export function findFirstMistake(node: SyntaxNode): number {
+  if (node.type === "Script" && node.source !== undefined) return Infinity;
+  if (node.type === "HereDoc") return node.closing ? Infinity : (node.delimiter?.end ?? node.pos);
+  let first = node.type === "Script" ? (node.errors?.[0]?.pos ?? Infinity) : Infinity;
+  forEachChild(node, (child) => {
+    first = Math.min(first, findFirstMistake(child));
+  });
+  return first;
+}
+
 /** For text that we cannot parse: no telling where a heredoc or a string ends, so only its start is kept. */
 export function shortenUnparsed(source: string): string {
   return cutText(source.trim());
@@ -35,6 +49,11 @@ export function shortenUnparsed(source: string): string {
 export function shortenLine(source: string, script: ParsedScript, maxLength: number): string {
   const edits: Edit[] = [];
   collectEdits(script, edits);
+  const mistakeAt = findFirstMistake(script);
+  if (mistakeAt !== Infinity) {
+    const pos = Math.max(source.lastIndexOf(" ", mistakeAt - 1), source.lastIndexOf("\n", mistakeAt - 1)) + 1;
+    edits.push({ pos, end: source.length, text: cutText(source.slice(pos)) });
+  }
   let line = "";
   let at = 0;
   for (const { pos, end, text } of edits.sort((a, b) => a.pos - b.pos || b.end - a.end)) {

@@ -7,12 +7,19 @@ import { joinWords, literal, splitWord, textsOf, unknown, type Word } from "./wo
 
 const NOTHING = literal("");
 
+function isSpent({ reader }: Context): boolean {
+  const isPastLimit = reader.steps > SHELL_LIMITS.steps;
+  reader.isPartial ||= isPastLimit;
+  return isPastLimit;
+}
+
 function inSubshell(context: Context): Context {
-  return { ...context, scope: copyScope(context.scope) };
+  return isSpent(context) ? context : { ...context, scope: copyScope(context.scope) };
 }
 
 function walkList(statements: readonly Statement[], context: Context): Word {
   const outputs = statements.map(({ command, background }, index) => {
+    if (isSpent(context)) return NOTHING;
     if (background) return walk(command, { ...inSubshell(context), ...NO_BEARING });
     if (index === statements.length - 1) return walk(command, context);
     if (!context.scope.exitsOnError) return walk(command, { ...context, ...NO_BEARING });
@@ -24,6 +31,7 @@ function walkList(statements: readonly Statement[], context: Context): Word {
 
 /** Reads code that may not run. A variable that it changes has either value afterwards, so is unknown. */
 function walkBranch(node: SyntaxNode, context: Context): Word {
+  if (isSpent(context)) return unknown();
   const { variables } = context.scope;
   const before = new Map(variables);
   const output = walk(node, { ...context, passesWithLine: false });
@@ -76,6 +84,7 @@ function limitTurns(values: readonly Word[], context: Context): Word[] {
 
 function walkFor(node: For | Select, context: Context): Word {
   const { variables } = context.scope;
+  context.reader.steps += (node.body.pos - node.pos) / 10;
   const values = node.wordlist?.flatMap((word) => expandWord(word, asAside(context))) ?? variables.get("@");
   const outputs = limitTurns(values ?? [unknown()], context).map((value) => {
     variables.set(node.name.value, [value]);
@@ -99,10 +108,8 @@ function walkWhile(node: While, context: Context): Word {
 /** Reads one piece of syntax in the order that the shell would run it, and gives what it prints. */
 export function walk(node: SyntaxNode, context: Context): Word {
   const { reader, scope } = context;
-  if (reader.steps > SHELL_LIMITS.commands) {
-    reader.isPartial = true;
-    return unknown();
-  }
+  reader.steps += 1 + (scope.variables.size + scope.functions.size) / 100;
+  if (isSpent(context)) return unknown();
   switch (node.type) {
     case "Script":
       if (node.errors?.length) reader.isPartial = true;
@@ -110,7 +117,7 @@ export function walk(node: SyntaxNode, context: Context): Word {
     case "CompoundList":
       return walkList(node.commands, context);
     case "Command":
-      reader.steps++;
+      reader.steps += (node.end - node.pos) / 100;
       return walkSimpleCommand(node, context);
     case "AndOr":
       return walkAndOr(node, context);

@@ -9,6 +9,8 @@ export interface Wrapper {
   skips?: number;
   /** Options that stand in for those operands. */
   replacesSkipped?: string;
+  /** None of its own options follow those operands. */
+  endsOptionsEarly?: boolean;
   /** Options whose value is a shell script. */
   script?: string;
   /** Options whose value is the folder to run in. */
@@ -109,6 +111,7 @@ export const findWrapper = defineTable<Wrapper>({
   },
   "docker run, docker container run, docker compose run": {
     values: CONTAINER_RUN,
+    endsOptionsEarly: true,
     env: "-e --env",
     skips: 1,
   },

@@ -18,6 +18,7 @@ function readOwnArguments(wrapper: Wrapper, args: readonly Word[]): { options: O
     return { options: readOptions(args, { values: wrapper.values }), words: [] };
   if (!wrapper.skips || options.has(wrapper.replacesSkipped ?? ""))
     return { options, words: options.operands };
+  if (wrapper.endsOptionsEarly) return { options, words: options.operands.slice(wrapper.skips) };
   const after = readOptions(options.operands.slice(wrapper.skips), syntax);
   options.flags.push(...after.flags);
   return { options, words: after.operands };
@@ -53,6 +54,7 @@ function launchThrough(
     return wrapper.opensShell && stdin
       ? { kind: "shell", script: stdin, takesNoInput: true, ...shared }
       : undefined;
+  if (first.text.startsWith("-")) return undefined;
   if (wrapper.joins) return { kind: "shell", script: joinWords(command, " "), ...shared };
   // `npx prisma@5` runs `prisma`.
   return {

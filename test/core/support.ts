@@ -22,3 +22,6 @@ export const guardCases = readFileSync(new URL("../fixtures/guard-cases.jsonl", 
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line));
+
+export const readCase = (row, at = place) =>
+  typeof row === "string" ? bash(row, at) : readCall(row.tool, row.input, at);

@@ -35,7 +35,8 @@ const CLOSERS = new Map([
   ["{", "}"],
 ]);
 const MAX_DEPTH = 100;
-const MAX_TEXT = 100_000;
+const MAX_REREAD_DEPTH = 4;
+const MAX_TEXT = 20_000;
 
 /**
  * Finds the function calls in Python, JavaScript and their like, with the strings that they are given.
@@ -44,6 +45,7 @@ const MAX_TEXT = 100_000;
 export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall[] {
   const calls: CodeCall[] = [];
   const variables = new Map<string, Value>();
+  const reread = new Set<number>();
   let at = 0;
 
   const isMark = (marks: string, offset = 0) =>
@@ -123,6 +125,7 @@ export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall
   function readList(closer: string | undefined, depth: number) {
     const items: Value[] = [];
     const named = new Map<string, Value>();
+    const start = { at, calls: calls.length };
     for (let token = tokens[at]; token; token = tokens[at]) {
       if (token.kind === "mark" && token.text === closer) break;
       const following = tokens[at + 1];
@@ -133,6 +136,13 @@ export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall
         const value = readExpression(depth) ?? { text: UNKNOWN };
         named.set(token.text, value);
         if (isVariable && (isLoop || closer !== ")")) variables.set(token.text, value);
+        // A comprehension names its variable after using it, so it is read again now that the variable is known.
+        if (isLoop && closer && items.length > 1 && depth < MAX_REREAD_DEPTH && !reread.has(start.at)) {
+          reread.add(start.at);
+          at = start.at;
+          calls.length = start.calls;
+          items.length = 0;
+        }
       } else if (token.kind === "name" && token.text === "as" && following) {
         variables.set(following.text, items.at(-1) ?? { text: UNKNOWN });
         at += 2;

@@ -66,7 +66,7 @@ const methodEffects = defineTable<FileEffect>({
 
 const SHELL_FUNCTIONS = `system popen shell_exec passthru getoutput getstatusoutput check_call check_output Popen
   execSync execFile execFileSync spawn spawnSync execa execaSync $`;
-const SHELL_MODULES = "subprocess sp child_process node:child_process cp shell shelljs";
+export const SHELL_MODULES = "subprocess sp child_process node:child_process cp shell shelljs";
 
 function resolveValue({ call, name = "", owner }: Value, { cwd, place }: Surroundings): string | undefined {
   if (!call) {

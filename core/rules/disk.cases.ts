@@ -1,0 +1,43 @@
+import type { RuleCases } from "./rule-cases";
+
+export const cases: RuleCases = {
+  covers:
+    "Formatting, wiping, repartitioning or writing to a block device, and removing logical volumes or ZFS pools. The same tools on image files pass.",
+  catches: [
+    "mkfs.ext4 /dev/sdb1",
+    "dd if=ubuntu.iso of=/dev/disk4 bs=4m",
+    "wipefs -a /dev/nvme0n1",
+    "parted -s /dev/sdb mklabel gpt",
+    "cat disk.img > /dev/mmcblk0",
+    "cryptsetup luksFormat /dev/sdc",
+    "diskutil eraseDisk APFS Data disk2",
+    "zpool destroy tank",
+    "sudo mkfs -t xfs -f /dev/mapper/vg-data",
+    "mkfs.vfat -n BOOT /dev/sdb1",
+    "D=/dev/sdb; sudo mkswap ${D}2",
+    'sudo mkfs.ext4 "$DEVICE"',
+    'sudo dd if=x.img of="$DEVICE"',
+    "shred -n 1 -vz /dev/sda",
+    "blkdiscard /dev/nvme1n1",
+    "echo ',,L' | sudo sfdisk /dev/sdb",
+    "xzcat a.xz | sudo tee /dev/sdb >/dev/null",
+    "sudo cp a.iso /dev/sdb",
+    "sgdisk -n 1:0:0 /dev/sdb",
+  ],
+  passes: [
+    "mkfs.ext4 disk.img",
+    "dd if=/dev/sda of=backup.img",
+    "fdisk -l /dev/sda",
+    "parted /dev/sda print",
+    "wipefs /dev/sda",
+    "echo done > /dev/stderr",
+    "dd if=/dev/zero of=/dev/null count=1",
+    "sgdisk -p /dev/sda",
+    "mkswap /swapfile",
+    "echo x > /dev/tcp/localhost/80; echo x > /dev/shm/a; echo x > /dev/tty",
+    "cryptsetup luksDump /dev/sda2",
+    "diskutil list",
+    "zfs destroy -nv tank/a",
+    'img=$(mktemp); mkfs.ext4 -F "$img"',
+  ],
+};

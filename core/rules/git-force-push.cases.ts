@@ -1,0 +1,42 @@
+import type { RuleCases } from "./rule-cases";
+
+export const cases: RuleCases = {
+  covers:
+    "`git push` with `--force`, `-f`, `--mirror` or a `+refspec`, on any branch, and deleting the remote's `main` or `master`.",
+  catches: [
+    "git push --force",
+    "git push origin main -f",
+    "git push -uf origin fix/login",
+    "git push origin +main",
+    "git -C ../api push --mirror",
+    "git push origin --delete main",
+    "git push --force-with-lease --force",
+    "bash -c 'git push --force'",
+    "git push origin :master",
+    "git push -d origin refs/heads/main",
+    'git push origin "+HEAD:$BRANCH"',
+    'git -c user.name=x --no-pager --git-dir .git push "--force"',
+    "F=--force; git push $F",
+    'env GIT_SSH_COMMAND="ssh -i k" git push -f',
+    "git branch | xargs -n1 git push -f origin",
+    "git rebase main --exec 'git push -f'",
+    "python3 -c \"import subprocess; subprocess.check_call('git push -f', shell=True)\"",
+    "git.exe push -f",
+    "git -c alias.p='push --force' p",
+  ],
+  passes: [
+    "git push --force-with-lease",
+    "git push --force-with-lease --force-if-includes origin main",
+    "git push -u origin fix/login",
+    "git push --dry-run --force",
+    "git push origin --delete fix/login",
+    "git fetch -f origin +main:main",
+    'git commit -m "never git push --force"',
+    "git push -nf",
+    "git push --follow-tags -o ci.skip",
+    "git push origin HEAD:main",
+    "git tag -f v1 && git add -f dist && git push",
+    "git push --force --help",
+    "git push origin main && tail -f log",
+  ],
+};

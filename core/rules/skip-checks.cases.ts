@@ -1,0 +1,41 @@
+import type { RuleCases } from "./rule-cases";
+
+export const cases: RuleCases = {
+  covers:
+    "Getting round git's hooks or a required review: `--no-verify`, `commit -n`, the off switches of husky, lefthook and pre-commit, a `core.hooksPath` of `/dev/null`, and `gh pr merge --admin`.",
+  catches: [
+    "git commit --no-verify -m wip",
+    "git commit -anm wip",
+    "git push --no-verify",
+    "HUSKY=0 git commit -m wip",
+    "SKIP=eslint git commit -m wip",
+    "git -c core.hooksPath=/dev/null commit -m wip",
+    "git config core.hooksPath /dev/null",
+    "gh pr merge 12 --squash --admin",
+    "export HUSKY=0; git add . && git commit -m x",
+    "env LEFTHOOK=0 git push",
+    "HUSKY=0 bash -c 'git commit -m x'",
+    "npx cross-env HUSKY=0 git commit -m x",
+    "git merge --no-verify topic",
+    "git commit --amend --no-edit -n",
+    "git config --global core.hookspath /dev/null",
+  ],
+  passes: [
+    'git commit -m "explain --no-verify"',
+    "git push -n",
+    "git log -n 5",
+    "HUSKY=0 npm ci && git commit -m deps",
+    "git commit --amend --no-edit",
+    "git config --get core.hooksPath",
+    "git config core.hooksPath .githooks",
+    "gh pr merge 12 --squash",
+    "git commit -m -n",
+    "git commit -mnew",
+    "git merge -n --no-ff topic",
+    "git cherry-pick -n abc123",
+    "git merge --no-verify-signatures topic",
+    "HUSKY=1 git commit -m x",
+    "SKIP=mypy pre-commit run -a",
+    "git commit --dry-run --no-verify",
+  ],
+};
