@@ -58,12 +58,19 @@ ask_resident() {
 # Starting from V8's code cache, and without Node's ES module loader, saves a third of a one-shot hook's time.
 cached_start='
   const { readFileSync } = require("fs"), [, bundle, , cache] = process.argv, path = cache + process.version;
-  const text = readFileSync(bundle, "latin1");
-  let cachedData;
-  try { cachedData = readFileSync(path); } catch {}
-  const source = text.slice(text.indexOf("(function"), text.lastIndexOf("(createRequire"));
+  let source, cachedData;
+  try {
+    cachedData = readFileSync(path + ".bin");
+    source = readFileSync(path + ".js", "latin1");
+  } catch {
+    const text = readFileSync(bundle, "latin1");
+    const unpack = (_, packed) => require("zlib").brotliDecompressSync(Buffer.from(packed, "base64"));
+    source = text.slice(text.indexOf("(function"), text.lastIndexOf("(createRequire"));
+    source = source.replace(/unpack[(]"([^"]{1000,})"[)]/, unpack);
+    cachedData = undefined;
+  }
   const script = new (require("vm").Script)(source, { cachedData });
-  if (script.cachedDataRejected !== false) globalThis.hooklineUncached = { script, path };
+  if (script.cachedDataRejected !== false) globalThis.hooklineUncached = { script, source, path };
   script.runInThisContext()(require, bundle);'
 
 run_once() {
@@ -92,7 +99,8 @@ elif ! command -v node >/dev/null; then
   answer=$(tell "Node.js is not on PATH.")
 else
   export HOOKLINE_LAUNCH=$launch HOOKLINE_SCOPE=$scope HOOKLINE_FAILED_PID=$pid
-  run_once -e "$cached_start" "$bundle" hook "$private/cache/$build" || run_once "$bundle" hook ||
+  run_once -e "$cached_start" "$bundle" hook "$private/cache/$build" ||
+    { rm -f "$private/cache/$build"*; run_once "$bundle" hook; } ||
     answer=$(tell "its recorder did not start. It needs Node.js 20 or later and an undamaged hookline.mjs.")
 fi
 [ "$answer" ] && printf '%s\n' "$answer"

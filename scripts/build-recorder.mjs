@@ -2,9 +2,20 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
 import { build } from "esbuild";
 
 const ROOT = join(import.meta.dirname, "..");
+
+/** Of all that the recorder holds. It is copied into other repositories, so it carries them along. */
+const LICENCES = {
+  hookline: "LICENSE",
+  "@noble/hashes": "node_modules/@noble/hashes/LICENSE",
+  "jsonc-parser": "node_modules/jsonc-parser/LICENSE.md",
+  leven: "node_modules/leven/license",
+  unbash: "node_modules/unbash/LICENSE",
+  valibot: "node_modules/valibot/LICENSE.md",
+};
 
 /** Stands for the build's hash while the text that is to be hashed is made. */
 const UNHASHED = "hookline-unhashed";
@@ -33,12 +44,42 @@ async function makePolicySchema() {
   return JSON.stringify(policyJsonSchema());
 }
 
-/** The shell parser is a third of the recorder, and the long names of its private members are 7 KB of that. */
-async function matchParserInternals() {
-  const declarations = await readFile(join(ROOT, "node_modules/unbash/dist/lexer.d.ts"), "utf8");
-  // Short names, such as `current`, could also be fields that are stored or sent.
-  const names = [...declarations.matchAll(/private (_\w+|\w{13,})/g)].map(([, name]) => name);
-  return new RegExp(`^(?:${names.join("|")})$`);
+/**
+ * The shell parser would be a third of the recorder, so it is stored compressed. Our own code stays plain
+ * text, which a team can search before committing it.
+ * @returns {Promise<import("esbuild").Plugin>}
+ */
+async function packParser() {
+  const source = await bundle({
+    entryPoints: ["unbash"],
+    format: "iife",
+    globalName: "unbash",
+    minify: true,
+  });
+  const packed = brotliCompressSync(toAscii(`(() => { ${source}; return unbash; })()`)).toString("base64");
+  return {
+    name: "pack-parser",
+    setup(builder) {
+      builder.onResolve({ filter: /^unbash$/ }, ({ path }) => ({ path, namespace: "packed" }));
+      builder.onLoad({ filter: /./, namespace: "packed" }, () => ({
+        contents: `module.exports = unpack("${packed}")`,
+      }));
+    },
+  };
+}
+
+/** esbuild leaves other characters in regular expressions, and V8 reads plain ASCII faster. @param {string} code */
+function toAscii(code) {
+  return code.replace(/\P{ASCII}/gu, (char) =>
+    char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+}
+
+async function readLicences() {
+  const texts = Object.entries(LICENCES).map(
+    async ([name, path]) => `${name}\n\n${await readFile(join(ROOT, path), "utf8")}`,
+  );
+  return (await Promise.all(texts)).join("\n").replaceAll("\r\n", "\n");
 }
 
 /** Writes the recorder as one file with no dependencies. The same source gives the same bytes. @param {string} outfile */
@@ -51,7 +92,7 @@ export async function buildRecorder(outfile) {
     format: "cjs",
     supported: { "dynamic-import": false },
     minify: true,
-    mangleProps: await matchParserInternals(),
+    plugins: [await packParser()],
     define: {
       BUILT_VERSION: JSON.stringify(version),
       BUILT_HASH: JSON.stringify(UNHASHED),
@@ -63,14 +104,17 @@ export async function buildRecorder(outfile) {
     "#!/usr/bin/env node",
     // The launcher reads the hash from this line.
     `// hookline ${version} ${UNHASHED}`,
-    "// Generated: the Hookline recorder and its commands. MIT licence.",
+    "// Generated: the Hookline recorder and its commands. Licences are at the end.",
     'import { createRequire } from "node:module";',
     'import { fileURLToPath } from "node:url";',
+    'import { brotliDecompressSync } from "node:zlib";',
+    "// The one packed part is the shell parser, the npm package unbash.",
+    'const unpack = (packed) => (0, eval)(brotliDecompressSync(Buffer.from(packed, "base64")).toString());',
     // The launcher also runs this function by itself, from V8's code cache.
     "(function (require, __filename) {",
-    // esbuild leaves other characters in regular expressions, and V8 reads plain ASCII faster.
-    code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`),
-    "})(createRequire(import.meta.url), fileURLToPath(import.meta.url));\n",
+    toAscii(code),
+    "})(createRequire(import.meta.url), fileURLToPath(import.meta.url));",
+    `/*\n${await readLicences()}\n*/\n`,
   ].join("\n");
   const text = unhashed.replaceAll(
     UNHASHED,

@@ -46,8 +46,14 @@ export async function benchLatency(rounds) {
 
   try {
     // Large payloads get rounds of their own: their garbage would slow whatever ran next.
-    await takeTurns(results.filter(({ contender }) => !contender.isEdit), rounds);
-    await takeTurns(results.filter(({ contender }) => contender.isEdit), rounds);
+    await takeTurns(
+      results.filter(({ contender }) => !contender.isEdit),
+      rounds,
+    );
+    await takeTurns(
+      results.filter(({ contender }) => contender.isEdit),
+      rounds,
+    );
     await plain.flush();
     if (plain.sink.ids.size < rounds * 3) throw new Error("Events went missing, so these times are void.");
   } finally {
@@ -75,7 +81,11 @@ async function takeTurns(results, rounds) {
       // What ran just before affects a time, so each round has another order.
       const order = results.map((result) => ({ result, key: Math.random() })).sort((a, b) => a.key - b.key);
       for (const { result } of order) {
-        const durationMs = await timeOnce(timer, result.contender, COMMANDS.at(round % COMMANDS.length) ?? "");
+        const durationMs = await timeOnce(
+          timer,
+          result.contender,
+          COMMANDS.at(round % COMMANDS.length) ?? "",
+        );
         if (round >= 0) result.samples.push(durationMs);
       }
       if (round < 0) await delay(200);

@@ -47,22 +47,29 @@ const FRAMED = [
 const LONG_WORD =
   /(?<![\w+/.\\-]|(?:sha|SHA|md|h)\d{1,3}[:=])[A-Za-z0-9+][A-Za-z0-9+/]{31,}={0,2}(?![\w+/-]|\.\w)/g;
 
-/** Nearly every text holds no secret, and one test says so far sooner than a search for each shape. */
-const ANY_FRAMED = new RegExp(FRAMED.map(({ source }) => source).join("|"));
+/** Nearly every text holds no secret. These say so without the large patterns being compiled or run. */
+const TOKEN_HINT = /[\w+=-]{13}/;
+const FRAME_HINT = /-----BEGIN|@|hook|bearer|cookie/i;
 
 export function findTokens(text: string): Span[] {
-  if (text.search(TOKEN) < 0) return [];
-  return [...text.matchAll(TOKEN)].map(toSpan);
+  return TOKEN_HINT.test(text) ? findAll(TOKEN, text).map(toSpan) : [];
 }
 
 export function findKnownFormats(text: string): Span[] {
-  if (!ANY_FRAMED.test(text) && text.search(LONG_WORD) < 0) return findTokens(text);
-  const framed = FRAMED.flatMap((pattern) => [...text.matchAll(pattern)])
+  const framed = (FRAME_HINT.test(text) ? FRAMED : [])
+    .flatMap((pattern) => findAll(pattern, text))
     .map((match) => match.indices?.[1])
     .filter((range) => range !== undefined)
     .map(([start, end]) => ({ start, end }));
-  const random = [...text.matchAll(LONG_WORD)].filter(([word]) => looksRandom(word)).map(toSpan);
+  const random = findAll(LONG_WORD, text)
+    .filter(([word]) => looksRandom(word))
+    .map(toSpan);
   return [...findTokens(text), ...framed, ...random];
+}
+
+/** `matchAll` copies its pattern, which costs more than a search that finds nothing. */
+function findAll(pattern: RegExp, text: string): RegExpExecArray[] {
+  return text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
 }
 
 function toSpan(match: RegExpExecArray): Span {

@@ -9,6 +9,8 @@ const MAX_PASSES = 8;
 /** A short word with no punctuation can hold no secret that we could recognise. Most fields are such. */
 const PLAIN = /^[\w./-]{0,15}$/;
 
+const USUAL_ID = /^(?:[0-9a-f-]{36}|toolu_\w+)$/;
+
 /** Replaces each secret in a text with `[redacted]`, and leaves the rest as it is. */
 export function redact(text: string): string {
   let current = text;
@@ -22,7 +24,7 @@ export function redact(text: string): string {
 
 /** For ids, which are random by design: only an issuer's mark makes one a secret. */
 export function redactId(id: string): string {
-  return mask(id, findTokens(id));
+  return USUAL_ID.test(id) ? id : mask(id, findTokens(id));
 }
 
 /** Redacts a command's arguments as one line, since a flag makes the next argument a secret. */

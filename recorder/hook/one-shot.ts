@@ -14,10 +14,11 @@ const FINAL_FLUSH_MS = 6000;
 
 /** Answers one hook in this process, and starts the resident process for the next. */
 export async function runOneShot(): Promise<void> {
+  const input = attempt(readInput) ?? "";
   // `doctor` asks this, to learn that the installed command gets as far as here.
-  if (process.env.HOOKLINE_PROBE) return void writeSync(1, "alive\n");
+  if (process.env.HOOKLINE_PROBE && input === "") return void writeSync(1, "alive\n");
   const env: HookEnv = process.env as HookEnv;
-  const hook = readHookInput(attempt(readInput) ?? "", env);
+  const hook = readHookInput(input, env);
   if (!hook) return;
   const answer = handleHook(hook);
   if (answer) writeSync(1, `${answer}\n`);

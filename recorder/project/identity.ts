@@ -23,7 +23,8 @@ export function identifyRepo(root: string, checkout: Checkout | undefined): Repo
   const path = privatePath("repos", `${digest(commonFolder)}.json`);
   const known = readJson(path, knownSchema);
   if (known && known.stamp === stampOf(known.repo)) return known.repo;
-  const repo = askGit(checkout);
+  const repo = attempt(() => askGit(checkout));
+  if (!repo) return known?.repo ?? identifyFolder(mainRootOf(checkout));
   attempt(() => writePrivate(path, JSON.stringify({ stamp: stampOf(repo), repo })));
   return repo;
 }

@@ -37,7 +37,7 @@ export function serveConnection(
 function readRequest(socket: Socket, onRequest: (request: Request | undefined) => void): void {
   const chunks: Buffer[] = [];
   let bytes = 0;
-  let hasSentSpace = false;
+
   socket.on("data", (chunk: Buffer) => {
     bytes += chunk.length;
     const isTooLarge = bytes > MAX_REQUEST_BYTES;
@@ -55,8 +55,7 @@ function readRequest(socket: Socket, onRequest: (request: Request | undefined) =
     }
     // bash holds back the end of a long payload until the start is acknowledged (Nagle's algorithm), and
     // the kernel delays that by 40 ms unless it has something to send. The launcher skips the spaces.
-    if (!hasSentSpace || chunk.length < 65_536) socket.write(" ");
-    hasSentSpace = true;
+    socket.write(" ");
   });
 }
 

@@ -213,3 +213,14 @@ describe("when something is broken", () => {
     expect(await machine.fire(machine.bash("ls"))).toMatchObject(SILENT);
   });
 });
+
+test("a one-shot hook starts from its code cache, and a damaged cache costs no block", async () => {
+  const machine = await installed(forcePushAt("block"), ONE_SHOT);
+  await machine.fire(machine.bash("ls"));
+  const cache = machine.privateFiles("cache");
+  expect(cache).toHaveLength(2);
+  for (const file of cache) {
+    machine.write(file, "not what was saved (");
+    expect(decisionOf(await machine.fire(machine.bash(FORCE_PUSH)))).toBe("deny");
+  }
+});

@@ -47,10 +47,8 @@ describe("the resident process", () => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(machine.relocate(line)));
-    // Set HOOKLINE_ALL_CASES to compare every one: each costs a start of Node.
-    const sample = cases.filter((_, index) => process.env.HOOKLINE_ALL_CASES || index % 6 === 0);
     const decisions = new Set();
-    for (const { tool, input } of sample) {
+    for (const { tool, input } of cases) {
       const payload = machine.bash("", { tool_name: tool, tool_input: input });
       const [resident, oneShot] = await Promise.all([
         machine.fire({ ...payload, session_id: "resident" }, RESIDENT_ONLY),

@@ -186,7 +186,7 @@ export class Machine {
     );
     const stdout = results.map((result) => result.stdout).join("");
     return {
-      code: results.find(({ code }) => code !== 0)?.code ?? 0,
+      code: (results.find(({ code }) => code !== 0) ?? { code: 0 }).code,
       stdout,
       stderr: results.map((result) => result.stderr).join(""),
       answer: stdout ? JSON.parse(stdout.split("\n")[0]!) : undefined,
