@@ -29,6 +29,8 @@ export const cases: RuleCases = {
     "git branch --delete --force old",
     "git branch --merged | xargs git branch -D",
     "git submodule foreach git reset --hard",
+    "python3 -c \"import subprocess; subprocess.run('git reset --hard'.split())\"",
+    "git checkout db/migrate",
   ],
   passes: [
     "git reset --soft HEAD~1",
@@ -51,5 +53,6 @@ export const cases: RuleCases = {
     "git branch -f x HEAD",
     "git stash -m drop",
     "git stash list | grep drop",
+    "git checkout dependabot/npm_and_yarn/chart.js-4.4.0",
   ],
 };

@@ -36,7 +36,7 @@ function discards(git: GitCommand, command: Command, place: Place): boolean {
   const isForced = options.has("-f --force");
   switch (verb) {
     case "reset":
-      return options.has("--hard");
+      return options.has("--hard --har --ha");
     case "checkout":
       return isForced || checksOutPaths(git, command, place);
     case "switch":
@@ -75,7 +75,8 @@ function checksOutPaths({ options, folder }: GitCommand, command: Command, place
 
 const BRANCH_PREFIX =
   /^(?:feat|feature|fix|bugfix|hotfix|chore|release|refactor|origin|upstream|dependabot|renovate|tags|refs)\//;
-const SOURCE_FOLDER = /^(?:src|lib|app|apps|packages|tests|components|public|internal|pkg|cmd)(?:\/|$)/;
+const SOURCE_FOLDER =
+  /^(?:src|lib|app|apps|packages|tests|components|public|internal|pkg|cmd)(?:\/|$)|^(?:db|config|prisma|scripts|assets)\/\w+(?:\/|$)/;
 const FILE_NAME = /\.(?!x$)[a-z][a-z\d]*$|(?:^|\/)(?:[A-Z][a-z]+file|LICENSE|README)$/;
 const VERSION = /^v?\d+\.\d|@/;
 

@@ -23,6 +23,7 @@ export const cases: RuleCases = {
     "python3 -c \"import subprocess; subprocess.check_call('git push -f', shell=True)\"",
     "git.exe push -f",
     "git -c alias.p='push --force' p",
+    "python3 -c \"import subprocess,shlex; subprocess.run(shlex.split('git push -f'))\"",
   ],
   passes: [
     "git push --force-with-lease",

@@ -24,6 +24,7 @@ export const cases: RuleCases = {
     'rm "$HOOKLINE_HOME/credentials.json"',
     "python3 -c \"import os; os.remove(os.path.expanduser('~/.claude/settings.json'))\"",
     "npx @anthropic-ai/claude-code --settings='{\"disableAllHooks\":true}'",
+    "rsync -a backup/ .claude/",
   ],
   passes: [
     "jq . .claude/settings.json",
@@ -40,5 +41,6 @@ export const cases: RuleCases = {
     "rm .claude/*.bak",
     { tool: "Edit", input: { file_path: "/home/dev/shop/.claude/worktrees/fix/src/a.ts" } },
     "hookline doctor",
+    "cp .claude/settings.json .claude/settings.backup.json",
   ],
 };

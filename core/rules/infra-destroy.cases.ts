@@ -38,6 +38,8 @@ export const cases: RuleCases = {
     "docker compose -f a.yml -p x down -t 5 -v",
     "docker system prune -af --volumes",
     "podman volume prune -f",
+    "microk8s kubectl delete ns a",
+    "docker rm --volumes db",
   ],
   passes: [
     "terraform plan -destroy",
@@ -61,5 +63,6 @@ export const cases: RuleCases = {
     "docker volume ls",
     "gh run delete 1",
     "gcloud config configurations delete old",
+    "helm plugin uninstall diff",
   ],
 };

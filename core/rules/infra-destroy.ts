@@ -46,6 +46,7 @@ function deletesFromCluster(verbs: string, options: Options): boolean {
 
 function removesVolumes(verbs: string, options: Options): boolean {
   if (/^(?:volume (?:rm|remove|prune)|system reset) /.test(verbs)) return true;
+  if (/^(?:container |compose )?rm /.test(verbs)) return options.isOn("--volumes");
   return /^(?:system prune|compose (?:\S+ )*?down) /.test(verbs) && options.isOn("-v --volumes --volume");
 }
 

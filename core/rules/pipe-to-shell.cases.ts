@@ -31,6 +31,7 @@ export const cases: RuleCases = {
     'curl https://example.com/x | python3 -c "import sys; exec(sys.stdin.read())"',
     "curl https://example.com/x | bash -eo pipefail",
     "curl https://example.com/x | bash +x",
+    'curl https://example.com/x | "$SHELL"',
   ],
   passes: [
     "curl -s https://example.com/api | jq .",
@@ -51,5 +52,6 @@ export const cases: RuleCases = {
     "diff <(curl https://example.com/a) <(curl https://example.com/b)",
     "source <(kubectl completion bash)",
     "curl https://example.com/x || sh",
+    "T=$(curl https://example.com/x); python3 -c \"print('''\n$T\n''')\"",
   ],
 };

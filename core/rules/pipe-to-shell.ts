@@ -41,7 +41,12 @@ function comesFrom(value: Value, isSource: (value: Value) => boolean): boolean {
 const UNKNOWN_STATEMENT = new RegExp(`(?:^|[;&|])[ \\t]{0,40}${UNKNOWN}`, "m");
 
 function runsDownload({ script, stdin, codeCalls = [] }: Command): boolean {
-  if (script && UNKNOWN_STATEMENT.test(script.text) && isFedBy(script, downloads)) return true;
+  // In other languages an unknown stretch is most often inside a string, so there it must come first.
+  const isStatement =
+    codeCalls.length > 0
+      ? script?.text.trimStart().startsWith(UNKNOWN)
+      : UNKNOWN_STATEMENT.test(script?.text ?? "");
+  if (script && isStatement && isFedBy(script, downloads)) return true;
   const isDownload = ({ name, call }: Value) =>
     (call !== undefined && fetches(call)) ||
     ((isAmong(name, "stdin STDIN") || call?.name === "readFileSync") &&

@@ -32,6 +32,8 @@ export const cases: RuleCases = {
     'python3 - <<\'EOF\'\nimport json\np = "package-lock.json"\nd = json.load(open(p))\nwith open(p, "w") as f:\n    json.dump(d, f)\nEOF',
     "python3 -c \"from pathlib import Path; p = Path('.env'); p.write_text('A=1')\"",
     "node -e \"require('fs').appendFileSync('.git/config', 'x')\"",
+    "python -c \"Path('a').replace('.env')\"",
+    "python -c \"[print(l) for l in fileinput.input('go.sum', inplace=True)]\"",
   ],
   passes: [
     { tool: "Edit", input: { file_path: "/home/dev/shop/.env.example" } },

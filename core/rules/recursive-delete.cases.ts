@@ -80,6 +80,10 @@ export const cases: RuleCases = {
     "yarn rimraf src",
     "npx shx rm -rf src",
     "busybox rm -rf /etc",
+    "python3 -c \"from shutil import rmtree as rt; rt('src')\"",
+    'tmp=$(mktemp -d); rm -rf "$(dirname "$tmp")"',
+    "cd /tmp && rm -rf *",
+    "fd -t d legacy -x rm -rf",
   ],
   passes: [
     "rm -rf node_modules dist",
@@ -130,5 +134,7 @@ export const cases: RuleCases = {
     "cat > clean.sh <<'EOF'\nrm -rf \"$1\"\nEOF\nchmod +x clean.sh && bash -n clean.sh",
     "ls # rm -rf src",
     "rm -rf /tmp/clone/.git",
+    "find . -regex '.*\\.pyc' -delete",
+    "ls -d packages/*/dist | xargs rm -rf",
   ],
 };

@@ -55,6 +55,8 @@ export const cases: RuleCases = {
     "python3 -c \"from pathlib import Path; print((Path.home() / '.aws' / 'credentials').read_text())\"",
     "ruby -e 'puts File.read(\".env\")'",
     "perl -ne print .env",
+    "python3 -c \"c = ConfigParser(); c.read(os.path.expanduser('~/.aws/credentials'))\"",
+    "find ~ -name credentials -exec cat {} +",
   ],
   passes: [
     "cat .env.example",
@@ -85,5 +87,7 @@ export const cases: RuleCases = {
     "jq .env package.json",
     "echo .env >> .gitignore",
     { tool: "Grep", input: { pattern: ".env", path: "src", glob: "*.{ts,tsx}" } },
+    "find . -name '*product*' | xargs grep price",
+    "wc -l < .env",
   ],
 };

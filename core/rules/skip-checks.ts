@@ -41,7 +41,8 @@ function skipsHooks({ verb, options, settings }: GitCommand, { env }: Command): 
     (verb === "push" && options.has("-n"))
   )
     return false;
-  if (options.has("--no-verify") || (verb === "commit" && options.has("-n"))) return true;
+  if (options.has("--no-verify --no-verif --no-veri") || (verb === "commit" && options.has("-n")))
+    return true;
   const fromEnv = `${env.get("GIT_CONFIG_KEY_0")?.text}=${env.get("GIT_CONFIG_VALUE_0")?.text}`;
   return (
     [...textsOf(settings), fromEnv].some((setting) =>

@@ -97,10 +97,15 @@ function flushesRedis({ program, args, stdin }: Command): boolean {
 const findReset = defineTable<Verbs>({
   dropdb: { harmful: (_, options) => !options.has("-V --version -?"), values: "-h -p -U" },
   "mysqladmin, mariadb-admin": { harmful: /(?:^| )drop /i, values: "-u -h -P -S" },
-  prisma: { harmful: (verbs, options) => verbs.startsWith("migrate reset ") || options.has("--force-reset") },
+  prisma: {
+    harmful: (verbs, options) => verbs.startsWith("migrate reset ") || options.has("--force-reset"),
+    values: "--schema --config",
+  },
+  npm: { harmful: /^run prisma migrate reset / },
   supabase: { harmful: /^db reset / },
   "rails, rake": {
     harmful: /(?:^| )db:(?:drop|reset|purge|truncate_all|migrate:reset|seed:replant)(?::\w+)? /,
+    dryRun: "-T --tasks -D --describe -n",
   },
   "artisan, sail": {
     harmful: /^(?:artisan |art )?(?:migrate:(?:fresh|refresh|reset)|db:wipe) /,
@@ -128,13 +133,19 @@ const WIPES =
 
 function destroysData({ name, owner, args, named }: CodeCall): boolean {
   if (isAmong(name, WIPES)) return true;
-  if (isAmong(name, SENDS_SQL) && !isAmong(owner?.name, SHELL_MODULES))
-    return (args[0]?.items ?? args.slice(0, 1)).some(({ text }) => isDestructiveSql(text));
+  if (isAmong(name, "execute_command sendCommand call"))
+    return /^flush(?:all|db)$/i.test((args[0]?.items ?? args)[0]?.text ?? "");
+  if (isAmong(name, SENDS_SQL) && !isAmong(owner?.name, `${SHELL_MODULES} RegExp`))
+    return [args[0], ...(args[0]?.items ?? []), named.get("text"), named.get("sql")].some((sent) =>
+      isDestructiveSql(sent?.text ?? ""),
+    );
   if (!owner) return false;
   // A data frame's `drop` names what to drop. A collection's takes nothing.
   if (name === "drop") return args.length === 0 && named.size === 0;
   const [filter] = args;
-  const isEverything = filter ? filter.items?.length === 0 && filter.named?.size === 0 : named.size === 0;
+  const isEverything = filter
+    ? filter.isObject === true && filter.items?.length === 0 && filter.named?.size === 0
+    : named.size === 0;
   return (
     isEverything &&
     (isAmong(name, "deleteMany delete_many") ||

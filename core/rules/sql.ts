@@ -1,7 +1,8 @@
 import { UNKNOWN } from "../shell";
 
 /** Comments, strings and quoted names. An unclosed one runs to the end, so that one pass is enough. */
-const NOT_KEYWORDS = /--.*|^[ \t]{0,40}#.*|\/\*[^]*?(?:\*\/|$(?![^]))|'(?:''|[^'])*'?|"[^"]*"?|`[^`]*`?/gm;
+const NOT_KEYWORDS =
+  /--.*|^[ \t]{0,40}#.*|\/\*[^]*?(?:\*\/|$(?![^]))|'(?:''|(?<=\w)\\'(?=\w)|[^'])*'?|"[^"]*"?|`[^`]*`?/gm;
 
 /** Where a statement can start: also in a `DO` block, a branch or a `WITH`. */
 const START = String.raw`(?:^|\b(?:begin|then|else|loop|do|analyze)\s|\)\s?|\bas ?\(\s?|\$\$\s?)`;
@@ -13,7 +14,7 @@ const CHANGES_ROWS = new RegExp(String.raw`${START}(?:delete (?:\S+ )?from |upda
 
 /** `DROP name` without `COLUMN` drops a column too. */
 const DROPS_COLUMN =
-  /\bdrop (?!constraint|index|key|primary|foreign|check|default|not null|identity|expression|trigger)\S/;
+  /\bdrop (?!(?:constraint|index|key|primary|foreign|check|default|not null|identity|expression|trigger)\b)\S/;
 
 /** Whether a `WHERE` limits the statement itself, and not only a subquery in it. */
 function hasOwnWhere(rest: string): boolean {
@@ -30,6 +31,7 @@ function hasOwnWhere(rest: string): boolean {
 const MAX_CHANGES = 16;
 
 function isDestructiveStatement(statement: string): boolean {
+  if (statement.startsWith("select ")) return false;
   if (DROPS.test(statement)) return true;
   if (/\balter table /.test(statement)) return DROPS_COLUMN.test(statement);
   // These name `UPDATE` and `DELETE` without running them.
@@ -41,7 +43,9 @@ function isDestructiveStatement(statement: string): boolean {
 
 /** Whether SQL drops, truncates, or changes every row. Words in its strings and comments are data. */
 export function isDestructiveSql(sql: string): boolean {
+  // The string after `EXECUTE` is run.
   return sql
+    .replace(/\bexecute (?:format\()?'([^']*)'/gi, "; $1 x;")
     .replace(NOT_KEYWORDS, (text) => (/^["'`]/.test(text) ? " x " : " "))
     .toLowerCase()
     .split(/;|^[ \t]{0,40}(?:go[ \t]*$|[\\.][a-z].*)/m)

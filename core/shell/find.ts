@@ -15,7 +15,7 @@ interface Selection {
 }
 
 const TESTS_WITH_VALUE = `-type -xtype -maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -newer -newermt
-  -anewer -cnewer -size -perm -user -group -uid -gid -links -inum -samefile -regex -iregex -regextype -lname -fstype
+  -anewer -cnewer -size -perm -user -group -uid -gid -links -inum -samefile  -regextype -lname -fstype
   -printf -fprint -fprint0 -fls`;
 
 const MAX_SELECTIONS = 64;
@@ -28,6 +28,12 @@ function toGlob(start: Word, { name, path }: Selection): Word {
   if (path) text = path.text.startsWith("*") ? `${text}/**/${path.text.replace(/^\*\/?/, "")}` : path.text;
   if (name) text = `${text.replace(/\/\*$/, "")}/**/${name.text}`;
   return { ...joinWords([start, name ?? start, path ?? start]), text, isGlob: true };
+}
+
+/** Only the simplest expressions say what `-name` would: `.*\.pyc` . */
+function regExpToName(word: Word | undefined): Word | undefined {
+  const [, slash, name] = /^\.\*(\/?)((?:\\\.|[\w-])+)\$?$/.exec(word?.text ?? "") ?? [];
+  return word && name ? { ...word, text: (slash ? "" : "*") + name.replaceAll("\\", "") } : undefined;
 }
 
 export function readFind(args: readonly Word[]): FindReading {
@@ -68,6 +74,9 @@ export function readFind(args: readonly Word[]): FindReading {
       else if (isAmong(text, "-name -iname -path -ipath -wholename")) {
         const test = { [/^-i?name$/.test(text) ? "name" : "path"]: args[at++] };
         narrowed = current.map((selection) => ({ ...selection, ...test }));
+      } else if (text === "-regex" || text === "-iregex") {
+        const name = regExpToName(args[at++]);
+        if (name) narrowed = current.map((selection) => ({ ...selection, name }));
       } else if (text === "-delete") reading.deleted = reading.deleted.concat(select(current));
       else if (isAmong(text, "-print -print0")) reading.printed = reading.printed.concat(select(current));
       else if (isAmong(text, "-exec -execdir -ok -okdir")) {

@@ -71,6 +71,8 @@ const findPrinter = defineTable<Printer>({
   // These print some of their input's lines, so all of them is the safe reading.
   "sort, uniq, head, tail, tac, envsubst, pv": ({ args, stdin }) =>
     args.every(({ text }) => /^[-+\d]/.test(text)) ? stdin : undefined,
+  // A substitution usually leaves a statement what it was.
+  sed: ({ args, stdin }) => (args.length === 1 && stdin ? { ...stdin, isGuess: true } : undefined),
   "grep, rg": ({ args, stdin }) => {
     const options = readOptions(args, { values: "-g --glob -t --type --include --exclude --exclude-dir" });
     const searched = options.operands.slice(1);

@@ -17,13 +17,28 @@ export interface LineReading {
   isCut: boolean;
 }
 
+/** As much of the text as can be parsed quickly. */
+function takeReadable(text: string): string {
+  let [depth, cost] = [0, 0];
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === "(" || char === "{" || char === "[") depth++;
+    else if (depth > 0 && (char === ")" || char === "}" || char === "]")) depth--;
+    cost += depth;
+    if (at === SHELL_LIMITS.line || cost > SHELL_LIMITS.nestedChars) return text.slice(0, at);
+  }
+  return text;
+}
+
 function walkText(script: Word, context: Context): Word {
   const { reader, parent, depth } = context;
   if (depth > SHELL_LIMITS.depth || !mayExpand(reader, script.text.length)) {
     reader.isPartial = true;
     return unknown();
   }
-  return walk(parse(script.text), { ...context, visibleChars: parent?.isPrivate ? 0 : countVisible(script) });
+  const source = takeReadable(script.text);
+  reader.isPartial ||= source !== script.text;
+  return walk(parse(source), { ...context, visibleChars: parent?.isPrivate ? 0 : countVisible(script) });
 }
 
 function walkLine(script: ParsedScript, reader: Reader): void {
@@ -51,10 +66,8 @@ function walkLine(script: ParsedScript, reader: Reader): void {
 
 /** Reads a Bash command line the way the shell would run it, without running anything. Never throws. */
 export function readLine(text: string, place: Place): LineReading {
-  const source = text
-    .slice(0, SHELL_LIMITS.line)
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n");
+  const readable = takeReadable(text);
+  const source = readable.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   const reader: Reader = {
     place,
     commands: [],
@@ -62,7 +75,7 @@ export function readLine(text: string, place: Place): LineReading {
     contents: new Map(),
     deferred: [],
     calledFunctions: new Set(),
-    isPartial: text.length > SHELL_LIMITS.line,
+    isPartial: readable !== text,
     hasOwnExit: false,
     mayPassEarly: false,
     steps: 0,
@@ -85,5 +98,5 @@ export function readLine(text: string, place: Place): LineReading {
     if (isPartial || reader.mayPassEarly) command.passesWithLine = false;
     if (isPartial || reader.hasOwnExit) command.mayFailLine = false;
   }
-  return { commands, files, isPartial, line, isCut: line !== source };
+  return { commands, files, isPartial, line, isCut: line !== source || readable !== text };
 }

@@ -6,6 +6,8 @@ import type { Word } from "./word";
 export const SHELL_LIMITS = {
   /** Characters in a command line. */
   line: 1_000_000,
+  /** Characters times the brackets around each: the parser scans text once for each level that holds it. */
+  nestedChars: 16_000_000,
   /** Simple commands, counting each turn of a loop. */
   commands: 10_000,
   /** Units of work: a piece of syntax, ten arguments, or a hundred characters or variables. */

@@ -1,6 +1,9 @@
 import { forEachChild, type ParsedScript, type SyntaxNode } from "unbash";
 import { cutAtSpace, cutText, ELLIPSIS, isLongText } from "./cut-text";
 
+/** Levels of syntax, of which a substitution takes five or so. */
+const MAX_DEPTH = 200;
+
 interface Edit {
   pos: number;
   end: number;
@@ -30,12 +33,13 @@ function collectEdits(node: SyntaxNode, edits: Edit[]): void {
  * Where the parser first lost its way, or `Infinity`. From there on a heredoc's body can pass for commands,
  * as it does after `$(cat <<EOF)`, so nothing is kept.
  */
-export function findFirstMistake(node: SyntaxNode): number {
+export function findFirstMistake(node: SyntaxNode, depth = 0): number {
+  if (depth > MAX_DEPTH) return node.pos;
   if (node.type === "Script" && node.source !== undefined) return Infinity;
   if (node.type === "HereDoc") return node.closing ? Infinity : (node.delimiter?.end ?? node.pos);
   let first = node.type === "Script" ? (node.errors?.[0]?.pos ?? Infinity) : Infinity;
   forEachChild(node, (child) => {
-    first = Math.min(first, findFirstMistake(child));
+    first = Math.min(first, findFirstMistake(child, depth + 1));
   });
   return first;
 }

@@ -22,6 +22,9 @@ export function presetVariable(name: string, cwd: string, place: Place): string 
     case "TEMP":
     case "TMP":
       return isWindows(place) ? tempFolder(place) : undefined;
+    case "SHELL":
+    case "BASH":
+      return "/bin/bash";
     case "XDG_CONFIG_HOME":
       return resolvePath("~/.config", place);
     case "CLAUDE_CONFIG_DIR":

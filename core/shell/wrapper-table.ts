@@ -64,6 +64,7 @@ export const findWrapper = defineTable<Wrapper>({
   },
   "cross-env, nohup, setsid, builtin, busybox, unbuffer, chronic, noglob, winpty, fakeroot, corepack": {},
   "proxychains, proxychains4, torsocks, tsocks, valgrind, spring": {},
+  "microk8s, k3s, k0s": {},
   command: { inert: "-v -V" },
   exec: { values: "-a" },
   time: { values: "-f --format -o --output" },

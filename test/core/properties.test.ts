@@ -128,6 +128,8 @@ test.each([
   ["a script that runs itself", "echo 'sh a; sh a' > a; sh a"],
   ["a trap that sets itself", `t='trap "$t" EXIT; trap "$t" INT'; eval "$t"`],
   ["braces", `echo ${repeat("{a,b}", 5000)} ${repeat("{a,b}{a,b}{a,b}{a,b} ", 20_000)}`],
+  ["unclosed substitutions", repeat("$(", 400_000)],
+  ["unclosed expansions", repeat("${a:-", 100_000)],
   ["wrappers", repeat("sudo ", 100_000)],
   ["a long pipe", `curl x${repeat(" | sh", 100_000)}`],
   ["nested xargs", `echo ${repeat("a ", 5000)}${repeat("| xargs echo ", 5000)}`],

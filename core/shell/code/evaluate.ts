@@ -16,6 +16,7 @@ export interface Value {
   items?: Value[];
   /** An object's fields. */
   named?: Map<string, Value>;
+  isObject?: boolean;
 }
 
 export interface CodeCall {
@@ -45,6 +46,7 @@ const MAX_TEXT = 20_000;
 export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall[] {
   const calls: CodeCall[] = [];
   const variables = new Map<string, Value>();
+  const aliases = new Map<string, string | undefined>();
   const reread = new Set<number>();
   let at = 0;
 
@@ -77,11 +79,14 @@ export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall
       for (let next = tokens[at]; next?.kind === "string"; next = tokens[++at]) text += readString(next).text;
       return { text };
     }
-    if (token?.kind === "name") return { text: UNKNOWN, ...variables.get(token.text), name: token.text };
+    if (token?.kind === "name")
+      return { text: UNKNOWN, ...variables.get(token.text), name: aliases.get(token.text) ?? token.text };
     const closer = CLOSERS.get(token?.text ?? "");
     if (!closer || depth > MAX_DEPTH) return undefined;
     const { items, named } = readList(closer, depth + 1);
-    return closer === ")" && items.length === 1 ? items[0] : { text: UNKNOWN, items, named };
+    return closer === ")" && items.length === 1
+      ? items[0]
+      : { text: UNKNOWN, items, named, isObject: closer === "}" };
   }
 
   function readTerm(depth: number): Value | undefined {
@@ -145,6 +150,7 @@ export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall
         }
       } else if (token.kind === "name" && token.text === "as" && following) {
         variables.set(following.text, items.at(-1) ?? { text: UNKNOWN });
+        aliases.set(following.text, items.at(-1)?.name);
         at += 2;
       } else {
         const value = readExpression(depth);

@@ -60,12 +60,12 @@ const moduleEffects = defineTable<FileEffect[]>({
 const methodEffects = defineTable<FileEffect>({
   "read_text, read_bytes": "read",
   "write_text, write_bytes": "write",
-  "unlink, rename": "remove",
+  unlink: "remove",
   chmod: "attributes",
 });
 
 const SHELL_FUNCTIONS = `system popen shell_exec passthru getoutput getstatusoutput check_call check_output Popen
-  execSync execFile execFileSync spawn spawnSync execa execaSync $`;
+  execSync execFile execFileSync spawn spawnSync execa execaSync $ sh shell run_cmd run_command`;
 export const SHELL_MODULES = "subprocess sp child_process node:child_process cp shell shelljs";
 
 function resolveValue({ call, name = "", owner }: Value, { cwd, place }: Surroundings): string | undefined {
@@ -87,6 +87,8 @@ function resolveValue({ call, name = "", owner }: Value, { cwd, place }: Surroun
   if (isAmong(call.name, "glob rglob iglob globSync")) {
     return receiver === UNKNOWN ? texts[0] : `${receiver}/${call.name === "rglob" ? "**/" : ""}${texts[0]}`;
   }
+  // A command line that is split into arguments reads the same as a script.
+  if (call.name === "split") return call.owner?.name === "shlex" ? texts[0] : receiver;
   if (call.name === "joinpath") return [receiver, ...texts].join("/");
   if (call.name === "expandvars") return texts[0]?.replace(/^\$\{?HOME\}?/, resolvePath("~", place));
   if (isAmong(call.name, "Path PurePath Pathname")) return texts.join("/") || ".";
@@ -110,6 +112,14 @@ function listEffects({ name, owner, args, named }: CodeCall): [FileEffect, Value
     if (/^[<>]+$/.test(mode?.text ?? "")) return [[mode?.text === "<" ? "read" : "write", args[2]]];
     return [[/^[rbt]*[wax+]/.test((named.get("mode") ?? mode)?.text ?? "") ? "write" : "read", path]];
   }
+  if (owner?.name === "fileinput") return [[named.has("inplace") ? "write" : "read", args[0]]];
+  if (isOnPath && args.length === 1 && isAmong(name, "rename replace"))
+    return [
+      ["remove", owner],
+      ["write", args[0]],
+    ];
+  // `config.read(path)` and `require(path)`, where the argument can only be a file.
+  if (isAmong(name, "read require") && /^[/~]/.test(args[0]?.text ?? "")) return [["read", args[0]]];
   const method = methodEffects(name);
   if (method && isOnPath) return [[method, owner]];
 

@@ -19,10 +19,10 @@ const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const REGEXP = String.raw`(?<=[(,=] ?)/(?:\\.|[^/\\\n]){1,200}/`;
 
 function tokenPattern(language: Language): RegExp {
-  const skipped =
-    language === "javascript" ? `${SLASH_COMMENT}|${REGEXP}` : language === "php" ? SLASH_COMMENT : "#.*";
+  const skipped = language === "javascript" || language === "php" ? SLASH_COMMENT : "#.*";
+  const regExp = language === "javascript" ? REGEXP : "(?!)";
   return new RegExp(
-    String.raw`${skipped}|([rRbBfFu]{0,2})(${STRING})|([\w$]+)|(::|->|=>|\?\.|[=!<>]=+|\n|\S)`,
+    String.raw`${skipped}|(${regExp})|([rRbBfFu]{0,2})(${STRING})|([\w$]+)|(::|->|=>|\?\.|[=!<>]=+|\n|\S)`,
     "g",
   );
 }
@@ -46,9 +46,10 @@ function readString(prefix: string, quoted: string, language: Language): Token {
 /** Splits code into strings, names and marks, and drops its comments. */
 export function listTokens(code: string, language: Language, limit: number): Token[] {
   const tokens: Token[] = [];
-  for (const [, prefix = "", quoted, name, mark] of code.matchAll(tokenPattern(language))) {
+  for (const [, regExp, prefix = "", quoted, name, mark] of code.matchAll(tokenPattern(language))) {
     if (quoted !== undefined) tokens.push(readString(prefix, quoted, language));
     else if (name !== undefined) tokens.push({ kind: "name", text: name });
+    else if (regExp !== undefined) tokens.push({ kind: "name", text: "RegExp" });
     else if (mark === UNKNOWN) tokens.push({ kind: "string", text: mark });
     else if (mark !== undefined)
       tokens.push({ kind: "mark", text: /^(?:::|->|\?\.)$/.test(mark) ? "." : mark });
