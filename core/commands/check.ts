@@ -4,8 +4,10 @@ import {
   cutText,
   defineTable,
   ELLIPSIS,
+  FOLDER_OPTIONS,
   isAmong,
   readOptions,
+  toolOf,
   UNKNOWN,
   type Command,
   type Word,
@@ -41,10 +43,11 @@ const KINDS_BY_NAME: [Check["kind"], RegExp][] = [
   ["build", /^(?:build|compile|assemble)(?:$|[:_-]|[A-Z])/],
 ];
 
+/** Scripts that run on, or act on an environment that is merely called `test`. */
+const NEVER_CHECKS = /watch| (?:start|dev|serve|db|migrate|seed|deploy|install|clean)[:_-]/;
+
 /** These check only when told not to rewrite. */
 const FORMATTERS = /^(?:prettier|oxfmt|black|isort|(?:ruff|cargo|dotnet|deno|terraform) (?:format|fmt))$/;
-
-const FOLDER_OPTIONS = "-C --dir --cwd --prefix --directory --project-dir";
 
 /** Options that limit a check to some tests or packages. */
 const SELECTING = `-t --testNamePattern --testPathPattern --testPathPatterns -k -m -g --grep -run --run-only --filter -F
@@ -63,7 +66,7 @@ function findCheckKind({ name }: Family, { args }: Command): Check["kind"] | und
     return flags.some((flag) => /^--?(?:check|verify-no-changes)/.test(flag)) ? "lint" : undefined;
   if (name === "node") return flags.includes("--test") ? "test" : undefined;
   const [tool, ...verbs] = name.split(" ");
-  if (isAmong(tool, "git gh glab aws az gcloud pip kubectl") || /watch/.test(name)) return undefined;
+  if (isAmong(tool, "git gh glab aws az gcloud pip kubectl") || NEVER_CHECKS.test(name)) return undefined;
   return findKind(name) ?? KINDS_BY_NAME.find(([, names]) => names.test(verbs.at(-1) ?? ""))?.[0];
 }
 
@@ -76,11 +79,16 @@ export function readCheck(family: Family, command: Command, place: Place): Check
   const kind = findCheckKind(family, command);
   if (!kind) return undefined;
   const isNpm = family.name.startsWith("npm ");
-  const selecting = isNpm ? `${SELECTING} -w` : SELECTING;
+  // To `docker build`, `-t` is a tag.
+  const isDocker = toolOf(command.program).startsWith("docker");
+  const selecting = isDocker ? "" : isNpm ? `${SELECTING} -w` : SELECTING;
   // A package manager hands what follows `--` to the script, options and all.
   const options = readOptions(
     family.rest.filter(({ text }) => text !== "--"),
-    { values: `${selecting} ${CONFIGURING} ${FOLDER_OPTIONS}`, hasLongSingleDash: true },
+    {
+      values: `${selecting} ${CONFIGURING} ${FOLDER_OPTIONS} -t --build-arg --platform`,
+      hasLongSingleDash: true,
+    },
   );
   options.flags.push(...family.leading);
 

@@ -18,5 +18,4 @@ export {
   matchesSequence,
   unescapePattern,
   type Matcher,
-  type SequencePattern,
 } from "./wildcard";

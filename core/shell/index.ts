@@ -1,22 +1,15 @@
 export type { CodeCall, Value } from "./code/evaluate";
 export { commandFromArgv, programName, type Command, type FileEffect, type FileUse } from "./command";
-export { cutText, ELLIPSIS, isLongText, MAX_INLINE_TEXT, UNKNOWN } from "./cut-text";
+export { cutText, ELLIPSIS, isLongText, UNKNOWN } from "./cut-text";
 export { isFedBy } from "./feeders";
 export { SHELL_MODULES } from "./code/read-code";
 export { readFind } from "./find";
 export { findInterpreter, readInterpreterOptions } from "./interpreters";
 export { readOptions, type Options, type OptionSyntax } from "./options";
-export { readLine, type LineReading } from "./read-line";
-export { SHELL_LIMITS, type LineFileUse } from "./scope";
+export { readLine } from "./read-line";
+export type { LineFileUse } from "./scope";
 export { shortenUnparsed } from "./shorten-line";
-export {
-  asksForHelp,
-  globalValues,
-  KUBECTL_VALUES,
-  readSubcommand,
-  toolOf,
-  type Subcommand,
-} from "./subcommands";
+export { asksForHelp, globalValues, readSubcommand, toolOf, type Subcommand } from "./subcommands";
 export { defineTable, isAmong } from "./tables";
 export {
   isKnown,

@@ -7,7 +7,7 @@ import { joinWords, literal, withText, type Word } from "./word";
 import { findWrapper, leadsToWrapper, PACKAGE_PROGRAMS, type Wrapper } from "./wrapper-table";
 
 /** The options by which a package manager or git moves to another folder before its subcommand. */
-export const FOLDER_OPTIONS = "-C --dir --cwd --prefix --directory";
+export const FOLDER_OPTIONS = "-C --dir --cwd --prefix --directory --project-dir";
 
 /** Reads the options on both sides of the operands that it skips: `ssh -p 22 host -t command`. */
 function readOwnArguments(wrapper: Wrapper, args: readonly Word[]): { options: Options; words: Word[] } {

@@ -92,14 +92,18 @@ test.each([
   ["npx prettier --check .", "lint", "", []],
   ["make -C lib", "build", "lib", []],
   ["node --test", "test", "", []],
+  ["docker build -t shop:dev .", "build", "", []],
   ["mvn test -Dtest=CartTest", "test", "", ["CartTest"]],
 ])("%j is a check", (line, kind, folder, selection) => {
   expect(readRuns(bash(line))[0].check).toEqual({ kind, folder, selection });
 });
 
-test.each(["git status", "npx prettier --write .", "npm run dev", "tsc --version", "npm install test"])(
-  "%j is no check",
-  (line) => {
-    expect(readRuns(bash(line))).toEqual([{ family: expect.any(String) }]);
-  },
-);
+test.each([
+  "git status",
+  "npx prettier --write .",
+  "npm run start:test",
+  "tsc --version",
+  "npm install test",
+])("%j is no check", (line) => {
+  expect(readRuns(bash(line))).toEqual([{ family: expect.any(String) }]);
+});
