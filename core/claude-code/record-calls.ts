@@ -4,7 +4,7 @@ import { creditRefusal } from "./credit";
 import { describeCall, type JudgedCall, judgeToolUse } from "./describe-call";
 import type { Ending } from "./endings";
 import { readFailure } from "./failure-output";
-import { callEventId, digest } from "./ids";
+import { callEventId } from "./ids";
 import { makeEvent } from "./make-event";
 import type { Payload, ToolUse } from "./payload";
 import type { OpenCall, Recording, RecordingContext } from "./recording";
@@ -109,7 +109,7 @@ function listOldestFirst({ memory }: RecordingContext): OpenCall[] {
 }
 
 function fingerprintOf({ subagent, call }: HookEvent): string {
-  return digest(subagent?.id ?? "", call?.tool ?? "", call?.target ?? "");
+  return [subagent?.id, call?.tool, call?.target].join(" ");
 }
 
 function credit(outcome: Outcome, { call }: Pick<HookEvent, "call">, { policy }: RecordingContext): Outcome {

@@ -4,11 +4,14 @@ import { couldBeSecret, readValue, type Span, type Value } from "./values";
 const NAME =
   /(?<![\w.-])(?:([\w.-]{2,80})(?:\\?["']\]?)?([ \t]{0,8}(?:=>|:=|:-|=(?!=)|:(?!:))[ \t]{0,8})|(--?[A-Za-z][\w.-]{1,80})[ \t]{1,8}(?!-))/g;
 
-const PASSWORD_NAME = /(?:pass(?:word|wd|phrase|code)|(?:^|_|db|store|key|ssh)pass|_pwd?|^pwd)_?\d?$/;
+const PASSWORD_NAME = /(?:pass(?:word|wd|phrase|code)|(?:^|_|db|store|key|ssh)pass|(?:^|_)pwd?)_?\d?$/;
 const SECRET_NAME =
   /(?:secret|token|authorization|credentials?|(?:^|_)(?:auth|creds|pat|salt|pepper|jwt|bearer|otp)|key_base|sess(?:ion)?id|(?:api|access|secret|private|signing|encryption|master|licen[cs]e|account|app|application|client|auth|subscription|service|role|admin|deploy|write|shared|functions|unseal|hmac)_?key(?:_data)?)(?:_(?:\d|prod|production|dev|staging|test|live|old|new|value|string|b64|base64))?$/;
 /** Names that hold a secret only sometimes, so the value decides. */
 const DOUBTFUL_NAME = /(?:^|_)(?:key|sig|signature|session|sid|cookie|code)$/;
+/** `STRIPE_KEY` or `TOKEN_GITHUB`, unless the last word says that it is about a secret, as in `TOKEN_TTL`. */
+const LIKELY_VARIABLE =
+  /^(?=[A-Z\d_]+$)(?:\w+_KEY$|(?:\w*_)?(?:PASSWORD|SECRET|TOKEN)_(?!(?:\w*_)?(?:FILE|PATH|DIR|UR[LI]|ID|NAME|ARN|TTL|TYPE|ENDPOINT|VERSION)$))/;
 const HARMLESS_NAME =
   /(?:^|_)(?:no|ask|prompt|skip|with|use|show|max|page|next|continuation|idempotency|public|publishable|cache|sort|partition|primary|foreign)_[a-z]+$/;
 
@@ -22,7 +25,8 @@ export function findNamedValues(text: string): Span[] {
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const [whole, field, separator = " ", flag] = match;
     const name = toSnakeCase(field ?? flag ?? "");
-    const kind = classifyName(name);
+    const isLikely = field !== undefined && LIKELY_VARIABLE.test(field) && !HARMLESS_NAME.test(name);
+    const kind = classifyName(name) ?? (isLikely ? "doubtful" : undefined);
     if (!kind) continue;
     // `test:auth:unit` and `token:12:3` are not fields, but `X-Api-Key:…` and `"token":…` are.
     if (separator === ":" && !/["'-]|^authorization/i.test(whole)) continue;
@@ -37,7 +41,7 @@ export function findNamedValues(text: string): Span[] {
       !value.isQuoted && (text[value.end] === "(" || /^(?:process\.env|os\.environ)/.test(value.text));
     if (isCode || !couldBeSecret(value)) continue;
     const mayBeProse = !value.isQuoted && !hasScheme && separator !== " " && /^\s|\s$/.test(separator);
-    if (kind === "doubtful" && !looksLikeKey(value.text)) continue;
+    if (kind === "doubtful" && !(isLikely ? mixesLettersAndDigits : looksLikeKey)(value.text)) continue;
     if (mayBeProse && isWord(value.text) && (kind !== "password" || text[value.end] === " ")) continue;
     if (flag && /^(?:id|type)=/.test(value.text)) continue;
     spans.push(value);
@@ -74,6 +78,10 @@ function closesQuote(text: string, nameIndex: number, value: Value): boolean {
 
 function isWord(text: string): boolean {
   return /^[A-Za-z][a-z.,_-]{0,14}$/.test(text);
+}
+
+function mixesLettersAndDigits(text: string): boolean {
+  return text.length >= 8 && /\d/.test(text) && /[a-z]/i.test(text);
 }
 
 function looksLikeKey(text: string): boolean {

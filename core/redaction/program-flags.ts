@@ -18,12 +18,15 @@ const PROGRAM_FLAGS: [program: RegExp, lead: RegExp][] = [
   [/curl|https?|xh/, /(?:-[a-zA-Z]{0,4}[uUa]|--(?:proxy-)?user)[ =]?["'\uE002]?[^\s:'"]{1,100}:(?!\/\/)/],
   [/curl/, /(?:-b|--cookie) ["'\uE002]?[\w.-]{1,80}=/],
   [/smbclient|rpcclient/, /-U ?["'\uE002]?[^\s%]{1,100}%/],
+  [/lftp/, /-u ["'\uE002]?[^\s,]{1,100},/],
   [/sqlplus/, /\w{1,40}\/(?=[^\s@]{1,100}@)/],
 ];
 
 /** What comes just before a secret that no flag names. */
 const LEADS = [
-  /\b(?:identified (?:with \w{1,40} )?by|password) (?=\\?['"])/i,
+  /\b(?:identified (?:with \w{1,40} )?by|(?:with|login|encrypted|superuser|createdb|(?:user|role) \S{1,70}) password) (?=\\?['"])/i,
+  /\bPASSWORD (?=\\?['"])|\b(?:requirepass|masterauth) /,
+  /<(?:password|passphrase|secret|token|apiKey)>/i,
   /\b(?:vault login|cargo login|snyk auth|ngrok (?:config add-)?authtoken) (?!-|\w{1,40}=)/,
   /\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,100} /,
   /\brabbitmqctl (?:add_user|change_password) \S{1,100} /,
@@ -42,7 +45,7 @@ const PATTERNS = [
 
 /** A word that each pattern needs, so that most lines are passed in one test. */
 const HINT = new RegExp(
-  `\\b(?:${PROGRAM_FLAGS.map(([program]) => program.source).join("|")}) |pass|identified|login|auth|token|sudo|set|config|env|secret|rabbit`,
+  `\\b(?:${PROGRAM_FLAGS.map(([program]) => program.source).join("|")}) |pass|identified|login|auth|token|sudo|set|config|env|secret|rabbit|apikey`,
   "i",
 );
 

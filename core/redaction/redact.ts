@@ -51,7 +51,7 @@ export function redactArguments(words: string[]): string[] {
 export function findSecrets(text: string): Span[] {
   if (PLAIN.test(text)) return [];
   const spans = findKnownFormats(text);
-  const named = /[\s=:]/.test(text) ? [...findNamedValues(text), ...findProgramFlags(text)] : [];
+  const named = /[\s=:>]/.test(text) ? [...findNamedValues(text), ...findProgramFlags(text)] : [];
   return [...spans, ...named].sort((a, b) => a.start - b.start);
 }
 

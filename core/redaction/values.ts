@@ -23,7 +23,7 @@ const VALUE =
   /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE002([^\uE002]*)|((?:\\[^"\n]|[^\s"'`;&|<>()\\\uE002])+(?<![},]))/dsy;
 
 const PLACEHOLDER = /^(?:true|false|null|none|nil|undefined|yes|no|on|off|[01]|\*+|\.{3}|…|<[\w -]+>)$/i;
-const PATH = /^(?:~|\.{1,2})?\/[a-z0-9._/-]*$/;
+const PATH = /^(?:~|\.{1,2}|\/[a-z]+)(?:\/[a-z0-9._/-]*)?$/;
 
 /** Reads the value that starts at `index`, without its quotes. */
 export function readValue(text: string, index: number): Value | undefined {

@@ -10,6 +10,7 @@ import { runGit } from "./git";
 import { normaliseRemote } from "./normalise-remote";
 
 const knownSchema = v.object({ stamp: v.string(), repo: repoSchema });
+const inMemory = new Map<string, v.InferOutput<typeof knownSchema>>();
 
 /** The normalised remote, else the root commit, else (before the first commit) a hash of the folder. */
 export function identifyRepo(root: string, checkout: Checkout | undefined): RepoIdentity {
@@ -20,12 +21,16 @@ export function identifyRepo(root: string, checkout: Checkout | undefined): Repo
       .map((name) => statOf(join(commonFolder, name))?.mtimeMs)
       .join();
 
-  const path = privatePath("repos", `${digest(commonFolder)}.json`);
-  const known = readJson(path, knownSchema);
-  if (known && known.stamp === stampOf(known.repo)) return known.repo;
+  const pathOf = () => privatePath("repos", `${digest(commonFolder)}.json`);
+  const known = inMemory.get(commonFolder) ?? readJson(pathOf(), knownSchema);
+  if (known && known.stamp === stampOf(known.repo)) {
+    inMemory.set(commonFolder, known);
+    return known.repo;
+  }
+  inMemory.delete(commonFolder);
   const repo = attempt(() => askGit(checkout));
   if (!repo) return known?.repo ?? identifyFolder(mainRootOf(checkout));
-  attempt(() => writePrivate(path, JSON.stringify({ stamp: stampOf(repo), repo })));
+  attempt(() => writePrivate(pathOf(), JSON.stringify({ stamp: stampOf(repo), repo })));
   return repo;
 }
 

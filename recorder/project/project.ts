@@ -33,8 +33,8 @@ export function findProject(start: string): Project | undefined {
 }
 
 /** The checkout that a call runs in: the project's own, unless the agent has entered another worktree of it. */
-export function checkoutAt(cwd: string, { checkout }: Project): Checkout | undefined {
-  const here = findCheckout(cwd);
+export function checkoutAt(cwd: string, { root, checkout }: Project): Checkout | undefined {
+  const here = cwd === root ? checkout : findCheckout(cwd);
   return here && here.commonFolder === checkout?.commonFolder ? here : checkout;
 }
 

@@ -62,6 +62,11 @@ const FRAMES = [
   "kubectl create secret generic db --from-literal=password=§",
   "java -Dspring.datasource.password=§ -jar shop.jar",
   "password: §",
+  "STRIPE_KEY=§ TOKEN_TTL=3600000ms npm start",
+  "export TOKEN_GITHUB=§",
+  "<password>§</password>",
+  "redis-server --requirepass §",
+  "lftp -u ann,§ host",
   "echo ${TOKEN:-§}",
 ];
 
@@ -86,6 +91,8 @@ const READABLE = [
   "git clone ssh://git@example.com/acme/shop.git",
   "aws s3api get-object --key reports/2026/01/summary.csv out.csv",
   "llm --max-tokens 4000",
+  `git commit -m "add the password 'reset' page"`,
+  "SSH_KEY=~/.ssh/id_ed25519 CACHE_KEY=build-2026 PWD=/home/dev make",
   "src/token.ts:12:3 - error TS2322",
   "node -e 'const token = getToken()'",
 ];

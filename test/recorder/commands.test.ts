@@ -6,17 +6,8 @@ import { compileSettings } from "@/core/settings";
 import { buildRecorder } from "../../scripts/build-recorder.mjs";
 import { type Machine, RECORDER } from "../support/machine";
 import type { StubServer } from "../support/stub-server";
-import {
-  BUNDLE,
-  connected,
-  decisionOf,
-  eventually,
-  FORCE_PUSH,
-  forcePushAt,
-  installed,
-  newMachine,
-} from "./setup";
-import { ONE_SHOT, POLICY, SETTINGS } from "./setup";
+import { BUNDLE, FORCE_PUSH, ONE_SHOT, POLICY, SETTINGS } from "./constants";
+import { connected, decisionOf, eventually, forcePushAt, installed, newMachine } from "./setup";
 
 const ENTRY = "Bash(git push --force *)";
 const denied = (machine: Machine) => machine.readJson(SETTINGS).permissions?.deny ?? [];

@@ -4,17 +4,8 @@ import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { eventSchema } from "@/core/events/schema";
 import { FIXTURES } from "../support/machine";
-import {
-  BUNDLE,
-  connected,
-  decisionOf,
-  eventually,
-  FORCE_PUSH,
-  forcePushAt,
-  installed,
-  ONE_SHOT,
-} from "./setup";
-import { POLICY, warmUp } from "./setup";
+import { BUNDLE, FORCE_PUSH, ONE_SHOT, POLICY } from "./constants";
+import { connected, decisionOf, eventually, forcePushAt, installed, warmUp } from "./setup";
 
 const SILENT = { code: 0, stdout: "", stderr: "" };
 
@@ -85,6 +76,19 @@ describe("the hook", () => {
       permissionMode: "bypassPermissions",
       outcome: { status: "refused", refusedBy: "rule", rule: "git-force-push" },
     });
+  });
+
+  test.each(["C", "C.UTF-8"])("passes text through unchanged in the locale %s", async (LC_ALL) => {
+    const message = "가게  100% \\n 'x' $HOME";
+    const machine = await installed([{ id: "echo", stage: "warn", command: "echo *", message }], {
+      env: { LC_ALL },
+    });
+    await warmUp(machine);
+    const command = `echo ${"가게🛒 ".repeat(200)}`.trim();
+    for (const options of [{}, ONE_SHOT]) {
+      expect((await machine.fire(machine.bash(command), options)).answer.systemMessage).toContain(message);
+      expect(machine.spooled().at(-1)!.call!.target).toBe(command);
+    }
   });
 
   test("keeps one session's state across both paths", async () => {

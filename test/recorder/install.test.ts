@@ -4,17 +4,8 @@ import { describe, expect, test } from "vitest";
 import { HOOK_COMMAND, HOOK_EVENTS } from "@/core/settings";
 import { normaliseRemote } from "@/recorder/project/normalise-remote";
 import { RECORDER } from "../support/machine";
-import {
-  BUNDLE,
-  connected,
-  decisionOf,
-  FORCE_PUSH,
-  forcePushAt,
-  installed,
-  newMachine,
-  newServer,
-} from "./setup";
-import { ONE_SHOT, POLICY, SETTINGS } from "./setup";
+import { BUNDLE, FORCE_PUSH, ONE_SHOT, POLICY, SETTINGS } from "./constants";
+import { connected, decisionOf, forcePushAt, installed, newMachine, newServer } from "./setup";
 
 const THEIRS = {
   futureKey: { nested: [1, 2] },

@@ -4,17 +4,8 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { FIXTURES, type Machine, RECORDER } from "../support/machine";
-import {
-  BUNDLE,
-  connected,
-  decisionOf,
-  eventually,
-  FORCE_PUSH,
-  forcePushAt,
-  installed,
-  ONE_SHOT,
-  warmUp,
-} from "./setup";
+import { BUNDLE, FORCE_PUSH, ONE_SHOT } from "./constants";
+import { connected, decisionOf, eventually, forcePushAt, installed, warmUp } from "./setup";
 
 /** With no `node` to run, only the resident process can answer. */
 const RESIDENT_ONLY = { env: { "BASH_FUNC_node%%": "() { return 1; }" } };

@@ -1,8 +1,8 @@
 import { appendFileSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { connected, eventually, forcePushAt, installed, newMachine, newServer, ONE_SHOT } from "./setup";
-import { POLICY, SETTINGS, warmUp } from "./setup";
+import { ONE_SHOT, POLICY, SETTINGS } from "./constants";
+import { connected, eventually, forcePushAt, installed, newMachine, newServer, warmUp } from "./setup";
 
 describe("sending", () => {
   test("100 events fired while the server is down arrive once, with no flush", async () => {

@@ -2,12 +2,6 @@ import { expect, onTestFinished } from "vitest";
 import { Machine, type MachineOptions } from "../support/machine";
 import { StubServer } from "../support/stub-server";
 
-export const POLICY = ".claude/hookline/policy.json";
-export const SETTINGS = ".claude/settings.json";
-export const BUNDLE = ".claude/hookline/hookline.mjs";
-export const FORCE_PUSH = "git push --force origin main";
-export const ONE_SHOT = { env: { HOOKLINE_RESIDENT: "0" } };
-
 export function newMachine(options?: MachineOptions) {
   const machine = new Machine(options);
   onTestFinished(() => machine.dispose());
