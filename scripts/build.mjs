@@ -1,7 +1,7 @@
 // @ts-check
 // Builds dist/: the recorder, the server's start-up, and the web app.
 import { spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { buildRecorder } from "./build-recorder.mjs";
@@ -37,13 +37,18 @@ cpSync("public", "dist/web/public", { recursive: true });
 await buildRecorder("dist/hookline.mjs");
 cpSync("dist/hookline.mjs", "dist/web/public/hookline.mjs");
 
+for (const old of readdirSync("dist").filter((name) => name.startsWith("chunk-"))) rmSync(`dist/${old}`);
 await build({
   entryPoints: ["server/start/serve.ts", "server/database/embedded-worker.ts"],
   outdir: "dist",
   entryNames: "[name]",
   outExtension: { ".js": ".mjs" },
   bundle: true,
+  splitting: true,
+  chunkNames: "chunk-[hash]",
   platform: "node",
+  // jsonc-parser's `main` is a UMD build, whose imports a bundler cannot follow.
+  mainFields: ["module", "main"],
   format: "esm",
   target: "node20",
   external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),

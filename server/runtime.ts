@@ -7,6 +7,7 @@ export interface Runtime {
   secret: string;
   /** `HOOKLINE_URL`. Without it, links use the address that each request came to. */
   publicUrl: string | undefined;
+  isDemo: boolean;
 }
 
 // Start-up and Next's routes are separate bundles, and the embedded database allows one connection in all.

@@ -1,5 +1,5 @@
 "use client";
-import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 export type Params = Record<string, string | number | null | undefined>;
 
@@ -43,18 +43,28 @@ export async function sendJson<Result>(
   return response.json();
 }
 
+interface ReadOptions {
+  /** Whether it is read again when events arrive. */
+  isLive?: boolean;
+  enabled?: boolean;
+}
+
 /** Reads the public API, and keeps what is on screen while new filters load. */
 export function useApi<Data>(
   path: string,
   params?: Params,
-  options: { refetchInterval?: number | false } = {},
+  { isLive = true, enabled = true }: ReadOptions = {},
 ) {
   const url = withParams(path, params);
   return useQuery({
     queryKey: [url],
     queryFn: async ({ signal }): Promise<Data> => (await callApi(url, { signal })).json(),
-    placeholderData: keepPreviousData,
-    ...options,
+    placeholderData: (previous, query) =>
+      String(query?.queryKey[0]).split("?")[0] === path ? previous : undefined,
+    meta: { isLive },
+    enabled,
+    // For what changes with no event, such as a teammate's new version.
+    refetchInterval: isLive && 30_000,
   });
 }
 

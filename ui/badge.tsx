@@ -5,7 +5,7 @@ import type { Stage } from "@/core/policy/stage";
 export const TONES = {
   off: "bg-raised text-muted",
   log: "bg-log/10 text-log",
-  warn: "bg-warn/10 text-warn",
+  warn: "bg-warn-fill/15 text-warn",
   ask: "bg-ask/10 text-ask",
   block: "bg-block/10 text-block",
   neutral: "bg-raised text-muted",

@@ -1,6 +1,6 @@
 "use client";
 import { Bar, BarChart as Chart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
-import { formatCount } from "./format";
+import { formatCompact, formatCount } from "./format";
 
 export interface Series<Key extends string> {
   key: Key;
@@ -9,16 +9,16 @@ export interface Series<Key extends string> {
   colour: string;
 }
 
-interface BarChartProps<Key extends string, Point> {
+export interface BarChartProps<Key extends string, Point> {
   title: string;
   points: Point[];
   /** Stacked, from the bottom up. */
   series: Series<Key>[];
-  onOpen(this: void, point: Point, key: Key): void;
+  onOpen?(this: void, point: Point, key: Key): void;
+  formatValue?(this: void, value: number): string;
 }
 
 const TICK = { fill: "var(--muted)", fontSize: 11 };
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** Fills its parent, which sets the size. */
 export default function BarChart<Key extends string, Point extends Record<Key, number> & { label: string }>({
@@ -26,6 +26,7 @@ export default function BarChart<Key extends string, Point extends Record<Key, n
   points,
   series,
   onOpen,
+  formatValue = formatCount,
 }: BarChartProps<Key, Point>) {
   return (
     <Chart
@@ -52,12 +53,12 @@ export default function BarChart<Key extends string, Point extends Record<Key, n
         axisLine={false}
         allowDecimals={false}
         width={40}
-        tickFormatter={(count: number) => compact.format(count)}
+        tickFormatter={(count: number) => formatCompact(count)}
       />
       <Tooltip
         isAnimationActive={false}
         cursor={{ fill: "var(--raised)" }}
-        formatter={(count) => formatCount(Number(count))}
+        formatter={(count) => formatValue(Number(count))}
         contentStyle={{
           background: "var(--surface)",
           border: "1px solid var(--line-strong)",
@@ -75,9 +76,9 @@ export default function BarChart<Key extends string, Point extends Record<Key, n
           fill={colour}
           stackId="all"
           maxBarSize={36}
-          cursor="pointer"
+          cursor={onOpen && "pointer"}
           isAnimationActive={false}
-          onClick={({ payload }) => onOpen(payload, key)}
+          onClick={({ payload }) => onOpen?.(payload, key)}
         />
       ))}
     </Chart>

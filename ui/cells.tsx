@@ -31,10 +31,11 @@ interface RankedNameProps {
   /** Its size against the largest row's, from 0 to 1. */
   share: number;
   tone: keyof typeof FILLS;
+  note?: string | undefined;
 }
 
 /** A command or path, over a bar that shows how it ranks. */
-export function RankedName({ text, href, share, tone }: RankedNameProps) {
+export function RankedName({ text, href, share, tone, note }: RankedNameProps) {
   return (
     <span className="relative -ml-2 flex h-7 items-center px-2">
       <span
@@ -42,9 +43,10 @@ export function RankedName({ text, href, share, tone }: RankedNameProps) {
         style={{ width: `${(share || 0) * 100}%` }}
         className={clsx("absolute inset-y-0 left-0 rounded", FILLS[tone])}
       />
-      <TextLink href={href} title={text} className="relative truncate">
+      <TextLink href={href} scroll={false} title={text} className="relative truncate">
         <code>{text}</code>
       </TextLink>
+      {note && <span className="relative ml-2 shrink-[4] truncate text-xs text-muted">{note}</span>}
     </span>
   );
 }

@@ -10,6 +10,8 @@ const CENTRED = "top-[8dvh] left-1/2 max-h-[84dvh] w-[calc(100%-1.5rem)] -transl
 const SHAPES = {
   form: clsx(CENTRED, "max-w-lg"),
   wide: clsx(CENTRED, "max-w-3xl"),
+  editor:
+    "top-[4dvh] left-1/2 max-h-[92dvh] w-[calc(100%-1.5rem)] max-w-5xl -translate-x-1/2 rounded-xl border",
   panel: "inset-y-0 right-0 w-full max-w-xl border-l",
 };
 
@@ -35,7 +37,7 @@ export function Dialog({ title, description, shape = "form", onClose, children }
           )}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           onOpenAutoFocus={(event) => {
-            if (shape === "form" || !(event.target instanceof HTMLElement)) return;
+            if (shape === "form" || shape === "editor" || !(event.target instanceof HTMLElement)) return;
             // These are for reading: focusing a link far down would scroll past the top.
             event.preventDefault();
             event.target.focus();

@@ -17,3 +17,20 @@ export function formatDuration(ms: number): string {
 }
 
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export const formatCompact = (count: number): string => compact.format(count);
+
+const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
+
+export const formatDollars = (usd: number): string =>
+  usd > 0 && usd < 0.005 ? "<$0.01" : dollars.format(usd);
+
+/** How a figure moved against the period before, in a word or two. */
+export function formatChange(now: number, before: number): string {
+  if (now === before) return "same";
+  return before === 0
+    ? "new"
+    : `${now > before ? "↑" : "↓"} ${formatPercent(Math.abs(now - before) / before)}`;
+}

@@ -14,7 +14,7 @@ export function Providers({ children }: { children: ReactNode }) {
           // Offline, as the browser sees it, a server on this machine still answers.
           queries: {
             networkMode: "always",
-            refetchInterval: 5000,
+
             retry: (failures, error) => failures < 1 && !isRefusal(error),
           },
           mutations: { networkMode: "always" },

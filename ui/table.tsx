@@ -50,7 +50,11 @@ export function Table<Row>({
   if (rows?.length === 0) return empty;
   const minWidth = columns.reduce((sum, { width = MIN_FLEXIBLE_WIDTH }) => sum + width, 0);
   return (
-    <div className="relative overflow-x-auto">
+    <section
+      aria-label={`${label}, table`}
+      tabIndex={0}
+      className="relative overflow-x-auto -outline-offset-2"
+    >
       <table
         aria-label={label}
         aria-busy={!rows}
@@ -66,7 +70,7 @@ export function Table<Row>({
         </thead>
         <tbody>
           {rows?.map((row) => (
-            <tr key={rowKey(row)} className="h-10 border-t hover:bg-page">
+            <tr key={rowKey(row)} data-row className="h-10 border-t focus-within:bg-page hover:bg-page">
               {columns.map((column) => (
                 <td key={column.title} className={clsx(alignment(column), "truncate")}>
                   {column.cell(row, rows)}
@@ -83,7 +87,7 @@ export function Table<Row>({
             ))}
         </tbody>
       </table>
-    </div>
+    </section>
   );
 }
 

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { signedInActor } from "@/server/auth";
 import { publicUrl } from "@/server/http";
+import { runtime } from "@/server/runtime";
+import { LiveUpdates } from "@/ui/live";
 import { ViewerProvider } from "@/ui/viewer";
 import { Sidebar } from "./sidebar";
 
@@ -12,7 +14,15 @@ export default async function DashboardLayout({ children }: { children: ReactNod
     <ViewerProvider viewer={{ ...actor, serverUrl: await publicUrl() }}>
       <div className="md:flex">
         <Sidebar />
-        <main className="min-w-0 flex-1">{children}</main>
+        <main className="min-w-0 flex-1">
+          {runtime().isDemo && (
+            <p className="border-b border-warn-fill/40 bg-warn-fill/10 px-4 py-1.5 text-center text-xs">
+              This is a demo. The team and all of its data are made up.
+            </p>
+          )}
+          {children}
+        </main>
+        <LiveUpdates />
       </div>
     </ViewerProvider>
   );

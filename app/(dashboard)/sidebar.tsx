@@ -1,15 +1,6 @@
 "use client";
 import clsx from "clsx";
-import {
-  Ban,
-  FileWarning,
-  LayoutDashboard,
-  List,
-  LogOut,
-  Settings,
-  ShieldCheck,
-  SquareTerminal,
-} from "lucide-react";
+import { LogOut } from "lucide-react";
 import { signOut } from "next-auth/react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
@@ -18,16 +9,8 @@ import { Button } from "@/ui/button";
 import { capitalise } from "@/ui/format";
 import { Logo } from "@/ui/logo";
 import { useViewer } from "@/ui/viewer";
-
-const PAGES = [
-  { path: "/", label: "Overview", Icon: LayoutDashboard },
-  { path: "/commands", label: "Commands", Icon: SquareTerminal },
-  { path: "/files", label: "Broken files", Icon: FileWarning },
-  { path: "/blocked", label: "Blocked attempts", Icon: Ban },
-  { path: "/events", label: "Events", Icon: List },
-  { path: "/policy", label: "Policy", Icon: ShieldCheck },
-  { path: "/settings", label: "Settings", Icon: Settings },
-];
+import { CommandMenu } from "./command-menu";
+import { PAGES } from "./pages";
 
 async function leave() {
   await signOut({ redirect: false });
@@ -35,12 +18,14 @@ async function leave() {
 }
 
 export function Sidebar() {
-  const [current, { href }, { name, role }] = [usePathname(), useFilters(), useViewer()];
+  const [{ href }, { name, role }] = [useFilters(), useViewer()];
+  const current = `/${usePathname().split("/")[1]}`;
   return (
     <aside className="grid shrink-0 grid-cols-[1fr_auto] border-b bg-surface md:sticky md:top-0 md:flex md:h-dvh md:w-56 md:flex-col md:border-r md:border-b-0">
       <div className="flex h-14 items-center px-4 md:h-16 md:px-5">
         <Logo />
       </div>
+      <CommandMenu />
       <nav
         aria-label="Main"
         className="order-last col-span-2 flex gap-0.5 overflow-x-auto px-2 py-1 max-md:pb-2 md:order-none md:flex-1 md:flex-col md:px-3"

@@ -132,6 +132,8 @@ const outcomeSchema = v.object({
   excerpt: v.optional(v.pipe(v.string(), v.maxLength(EVENT_LIMITS.excerpt))),
   /** Why a tool failed or rejected its input, as a class such as `text-not-found`, never its words. */
   errorClass: v.optional(name),
+  /** The repository's files that a shell command changed, as with `sed -i` or a redirect. */
+  editedPaths: v.optional(list(path)),
   linesAdded: v.optional(count),
   linesRemoved: v.optional(count),
 });

@@ -21,13 +21,15 @@ function inSchemaOrder(rule: PolicyRule): object {
 }
 
 /** The text of `policy.json`, with a rule a line so that a promotion is a one-line diff. */
-export function formatPolicy({ format, server, version, rules, gates }: Policy): string {
+export function formatPolicy({ format, server, version, rules, allow, checks, gates }: Policy): string {
   const fields = {
     $schema: "./policy.schema.json",
     format,
     server,
     version,
     rules: rules.map(inSchemaOrder),
+    allow,
+    checks,
     gates,
   };
   const lines = Object.entries(fields)

@@ -16,6 +16,7 @@ export function hashPolicy(policy: Policy): string {
   const rules = policy.rules
     .toSorted((a, b) => (a.id < b.id ? -1 : 1))
     .map((rule) => ({ ...rule, ...asLists(rule), except: (rule.except ?? []).map(asLists) }));
-  const canonical = JSON.stringify({ rules, gates: policy.gates ?? [] }, sortKeys);
+  const { allow = [], checks = [], gates = [] } = policy;
+  const canonical = JSON.stringify({ rules, allow, checks, gates }, sortKeys);
   return bytesToHex(sha256(utf8ToBytes(canonical))).slice(0, 16);
 }

@@ -115,12 +115,16 @@ export function readPolicy(value: unknown): PolicyReading {
 
   const server = readField("server", entries.server);
   const version = readField("version", entries.version);
+  const allow = readField("allow", entries.allow);
+  const checks = readField("checks", entries.checks);
   const gates = readField("gates", entries.gates);
   const policy: Policy = {
     format: POLICY_FORMAT,
     ...(server !== undefined && { server }),
     ...(version !== undefined && { version }),
     rules: readRules(listed, problems),
+    ...(allow !== undefined && { allow }),
+    ...(checks !== undefined && { checks }),
     ...(gates !== undefined && { gates }),
   };
   return { policy, problems };

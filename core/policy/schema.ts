@@ -105,6 +105,22 @@ export const policySchema = v.strictObject({
     ),
   ),
   rules: v.pipe(v.array(ruleSchema), v.maxLength(POLICY_LIMITS.rules)),
+  allow: v.optional(
+    v.pipe(
+      v.array(pattern, "must be a list"),
+      v.maxLength(POLICY_LIMITS.items, tooManyItems),
+      v.description(
+        "Native permission entries that need no prompt, such as `Bash(gh pr view *)`. Rules still apply.",
+      ),
+    ),
+  ),
+  checks: v.optional(
+    v.pipe(
+      v.array(pattern, "must be a list"),
+      v.maxLength(POLICY_LIMITS.items, tooManyItems),
+      v.description("Your own check commands, such as `./verify.sh *`, for Broken files."),
+    ),
+  ),
   gates: v.optional(v.array(v.unknown(), "must be a list")),
 });
 

@@ -3,3 +3,5 @@ export { ListCard } from "./list-card";
 export { MEASURE_LABELS, MEASURE_NAMES, type MeasureName } from "./measure-names";
 export { TopCard } from "./top-card";
 export { useFilters } from "./use-filters";
+export { CsvLink } from "./csv-link";
+export { FacetItems } from "./facet-menu";

@@ -5,6 +5,7 @@ import { useRepos } from "@/features/repos/client";
 import { usePeople } from "@/features/team/client";
 import { Chip } from "@/ui/chip";
 import { Select } from "@/ui/form";
+import { FacetMenu } from "./facet-menu";
 import { RangePicker } from "./range-picker";
 import { useFilters } from "./use-filters";
 
@@ -57,6 +58,7 @@ export function FilterBar({ fixedRepoId, children }: FilterBarProps) {
         <Chip label="Branch" value={filters.branch} onRemove={() => setFilters({ branch: null })} />
       )}
       {children}
+      <FacetMenu />
     </search>
   );
 }

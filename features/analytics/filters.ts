@@ -31,6 +31,8 @@ export type Filters = v.InferOutput<typeof filtersSchema>;
 export interface Slice extends TimeRange {
   /** A query for the ids of the scopes that it covers. Absent when that is all of them. */
   scopeIds: Sql | undefined;
+  /** Set where the scopes are exactly one repository's. */
+  wholeRepoId: number | undefined;
 }
 
 export function toSlice(filters: Filters): Slice {
@@ -46,11 +48,16 @@ export function toSlice(filters: Filters): Slice {
   ].filter((condition) => condition !== false);
   const scopeIds =
     conditions.length > 0 ? sql`SELECT id FROM scopes WHERE ${join(conditions, " AND ")}` : undefined;
-  return { ...range, scopeIds };
+  return { ...range, scopeIds, wholeRepoId: conditions.length === 1 ? repo : undefined };
+}
+
+/** As long a time, just before. */
+export function sliceBefore(slice: Slice): Slice {
+  return { ...slice, fromMs: Math.max(Date.UTC(1900, 0), 2 * slice.fromMs - slice.toMs), toMs: slice.fromMs };
 }
 
 /** A condition on any table with a `scope_id` and the given time column. */
-export function inSlice({ fromMs, toMs, scopeIds }: Slice, timeColumn: "at" | "bucket" | "broke_at"): Sql {
+export function inSlice({ fromMs, toMs, scopeIds }: Slice, timeColumn: "at" | "broke_at"): Sql {
   const column = raw(timeColumn);
   const inRange = sql`${column} >= ${new Date(fromMs)} AND ${column} < ${new Date(toMs)}`;
   return scopeIds ? sql`${inRange} AND scope_id IN (${scopeIds})` : inRange;

@@ -1,5 +1,15 @@
-export { contains, type Filters, filtersSchema, inSlice, listEntries, type Slice, toSlice } from "./filters";
+export { facetList } from "./facets";
+export {
+  contains,
+  type Filters,
+  filtersSchema,
+  inSlice,
+  listEntries,
+  type Slice,
+  sliceBefore,
+  toSlice,
+} from "./filters";
 export { MEASURE_NAMES, type MeasureName } from "./measure-names";
 export { countsEachEventOnce, countsToward } from "./measures";
-export { addToRollups, measured } from "./rollups";
+export { addToRollups, measured, REPO_OF_ROW } from "./rollups";
 export { sortedPage, sortSchema } from "./sorted-page";

@@ -1,17 +1,18 @@
 "use client";
-import { Download, Search } from "lucide-react";
+import { Search } from "lucide-react";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useDebounce } from "use-debounce";
 import type { List } from "@/server/http";
-import { type Params, useApi, withParams } from "@/ui/api";
-import { Button, buttonClass } from "@/ui/button";
+import { type Params, useApi } from "@/ui/api";
+import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Input } from "@/ui/form";
 import { plural } from "@/ui/format";
 import { Pager } from "@/ui/pager";
 import { EmptyState } from "@/ui/states";
 import { type Column, Table } from "@/ui/table";
+import { CsvLink } from "./csv-link";
 import { useFilters } from "./use-filters";
 
 const PAGE_SIZE = 50;
@@ -33,6 +34,10 @@ interface ListCardProps<Row> {
   defaultSort?: string;
   /** What would make a row appear. */
   hint: ReactNode;
+  searchLabel?: string;
+  /** Controls beside the search box. */
+  controls?: ReactNode;
+  isLive?: boolean;
 }
 
 /** A page's main list, with its search, order and page in the URL. */
@@ -45,16 +50,23 @@ export function ListCard<Row>({
   rowKey,
   defaultSort,
   hint,
+  searchLabel = "Search",
+  controls,
+  isLive,
 }: ListCardProps<Row>) {
   const { query: filters, isFiltered, setFilters } = useFilters();
   const [{ page, sort, q }, setState] = useQueryStates(LIST_STATE);
   const [search] = useDebounce(q, 200);
   const listParams = { ...filters, ...params, sort: defaultSort && sort, q: search };
-  const query = useApi<List<Row>>(path, {
-    ...listParams,
-    limit: PAGE_SIZE,
-    offset: (Math.max(1, page) - 1) * PAGE_SIZE,
-  });
+  const query = useApi<List<Row>>(
+    path,
+    {
+      ...listParams,
+      limit: PAGE_SIZE,
+      offset: (Math.max(1, page) - 1) * PAGE_SIZE,
+    },
+    { isLive },
+  );
 
   function clear() {
     setFilters(null);
@@ -67,25 +79,19 @@ export function ListCard<Row>({
       note={query.data && plural(query.data.total, noun)}
       actions={
         <>
+          {controls}
           <span className="relative flex w-52 min-w-0 items-center">
             <Search aria-hidden className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
             <Input
               type="search"
-              aria-label="Search"
-              placeholder="Search"
+              aria-label={searchLabel}
+              placeholder={searchLabel}
               className="pl-8"
               value={q}
               onChange={(event) => void setState({ q: event.target.value, page: 1 })}
             />
           </span>
-          {/* The address holds the browser's time zone, so it waits until the browser has loaded the list. */}
-          <a
-            download
-            href={query.data && withParams(`/api/v1${path}`, { ...listParams, format: "csv" })}
-            className={buttonClass()}
-          >
-            <Download /> CSV
-          </a>
+          <CsvLink path={path} params={listParams} isReady={query.isSuccess} />
         </>
       }
     >

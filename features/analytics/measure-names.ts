@@ -7,10 +7,14 @@ export const MEASURE_LABELS = {
   blocked: "Blocked attempts",
   runs: "Runs",
   "failed-runs": "Failed runs",
+  uses: "Calls",
+  "failed-uses": "Failed calls",
   edits: "Edits",
   "rejected-edits": "Rejected edits",
   refusals: "Blocked attempts",
   hits: "Rule hits",
+  risks: "Risky calls",
+  tokens: "Model messages",
 } as const;
 
 export type MeasureName = keyof typeof MEASURE_LABELS;

@@ -1,6 +1,6 @@
-import { EDIT_TOOLS } from "@/core/events/schema";
+import { EDIT_TOOLS, TOKEN_KINDS } from "@/core/events/schema";
 import { raw, type Sql, sql } from "@/server/database";
-import { MEASURE_NAMES, type MeasureName } from "./measure-names";
+import type { MeasureName } from "./measure-names";
 
 /**
  * SQL over a row of `events`. Rollups, raw counts and the list behind a number are all made from this one
@@ -15,35 +15,47 @@ interface Measure {
   part?: string;
   /** Summed beside the count. */
   amount?: string;
+  /** It is drawn by the viewer's days, so it is kept by quarter hour. It should have few keys. */
+  isCharted?: boolean;
+  /** Its keys mean something only within one repository. */
+  isPerRepo?: boolean;
+  countsPeople?: boolean;
 }
 
 const IS_EDIT = `tool IN (${EDIT_TOOLS.map((tool) => `'${tool}'`).join(", ")})`;
 /** A key is part of an index entry, which Postgres limits to about 2,700 bytes. */
 const TARGET = "left(target, 500)";
-/** In a line of several commands, nobody knows which one took the time. */
-const OWN_DURATION = "CASE WHEN cardinality(families) = 1 AND status <> 'backgrounded' THEN duration_ms END";
+const RAN = "status IN ('ok', 'failed', 'backgrounded', 'interrupted')";
 
-const MEASURES: Record<MeasureName, Measure> = {
-  events: { where: "true" },
-  calls: { where: "kind = 'call'" },
-  failures: { where: "status = 'failed'" },
-  warnings: { where: "kind = 'call' AND stages[1] = 'warn'" },
-  blocked: { where: "status = 'refused'" },
-  runs: {
-    where: "status IN ('ok', 'failed', 'backgrounded', 'interrupted') AND families IS NOT NULL",
-    keys: "families",
-    // A histogram whose bands each span 25%, which merges by adding counts.
-    part: `coalesce(floor(ln(${OWN_DURATION} + 1.0::float8) / ln(1.25::float8))::text, '')`,
-    amount: OWN_DURATION,
+/** Counts runs in a histogram whose bands each span 25%. Two such histograms merge by adding their counts. */
+function timed(hasOwnTime: string) {
+  const duration = `CASE WHEN ${hasOwnTime} AND status <> 'backgrounded' THEN duration_ms END`;
+  const part = `coalesce(floor(ln(${duration} + 1.0::float8) / ln(1.25::float8))::int::text, '')`;
+  return { part, amount: duration, countsPeople: true };
+}
+
+export const MEASURES: Record<MeasureName, Measure> = {
+  events: { where: "kind <> 'usage'", isCharted: true },
+  calls: { where: "kind = 'call'", isCharted: true },
+  failures: { where: "status = 'failed'", isCharted: true },
+  warnings: {
+    where: "kind = 'call' AND rules IS NOT NULL AND stages[1] = 'warn' AND NOT is_imported",
+    isCharted: true,
   },
+  blocked: { where: "status = 'refused'", isCharted: true },
+  // In a line of several commands, nobody knows which one took the time.
+  runs: { where: `${RAN} AND families IS NOT NULL`, keys: "families", ...timed("cardinality(families) = 1") },
   "failed-runs": {
-    where: "status IN ('ok', 'failed') AND failed_families IS NOT NULL",
+    where: "status IN ('ok', 'failed') AND families IS NOT NULL AND failed_families IS NOT NULL",
     keys: "failed_families",
   },
-  edits: { where: `status = 'ok' AND ${IS_EDIT} AND target IS NOT NULL`, key: TARGET },
+  uses: { where: RAN, key: "tool", ...timed("true") },
+  "failed-uses": { where: "status = 'failed'", key: "tool" },
+  edits: { where: "edited_paths IS NOT NULL", keys: "edited_paths", isPerRepo: true },
   "rejected-edits": {
     where: `status IN ('rejected', 'failed') AND ${IS_EDIT} AND target IS NOT NULL`,
     key: TARGET,
+    isPerRepo: true,
   },
   refusals: {
     where: "status = 'refused'",
@@ -54,7 +66,23 @@ const MEASURES: Record<MeasureName, Measure> = {
       'tool:' || tool)`,
     part: "coalesce(refused_by, '')",
   },
-  hits: { where: "kind = 'call' AND rules IS NOT NULL", keys: "rules", part: "stages[place]" },
+  hits: {
+    where: "kind = 'call' AND rules IS NOT NULL",
+    keys: "rules",
+    part: "CASE WHEN is_imported THEN 'imported' ELSE stages[place] END",
+  },
+  risks: {
+    where: "builtins IS NOT NULL",
+    keys: "builtins",
+    part: "CASE WHEN families IS NULL THEN tool WHEN cardinality(families) = 1 THEN families[1] ELSE '' END",
+  },
+  tokens: {
+    where: "tokens IS NOT NULL",
+    keys: `'{${TOKEN_KINDS.join(",")}}'::text[]`,
+    part: "coalesce(model, '')",
+    amount: "tokens[place]",
+    isCharted: true,
+  },
 };
 
 function keySource({ key = "''", keys }: Measure): string {
@@ -62,7 +90,7 @@ function keySource({ key = "''", keys }: Measure): string {
 }
 
 /** One row `(at, scope_id, measure, key, part, amount)` for each time that an event of `source` counts. */
-export function countedRows(source: Sql, names: readonly MeasureName[] = MEASURE_NAMES): Sql {
+export function countedRows(source: Sql, names: readonly MeasureName[]): Sql {
   return names
     .map((name) => {
       const measure = MEASURES[name];
@@ -79,7 +107,9 @@ export function countsToward(name: MeasureName, key?: string, part?: string): Sq
   const conditions = [raw(measure.where)];
   if (key !== undefined) {
     conditions.push(
-      measure.keys ? sql`${key} = ANY (${raw(measure.keys)})` : sql`${raw(measure.key ?? "''")} = ${key}`,
+      measure.keys
+        ? sql`${raw(measure.keys)} @> ARRAY[${key}::text]`
+        : sql`${raw(measure.key ?? "''")} = ${key}`,
     );
   }
   if (part !== undefined) {

@@ -1,26 +1,43 @@
 import { join, raw, type Sql, sql } from "@/server/database";
 import { inSlice, type Slice } from "./filters";
-import type { MeasureName } from "./measure-names";
-import { countedRows } from "./measures";
+import { MEASURE_NAMES, type MeasureName } from "./measure-names";
+import { countedRows, countsToward, MEASURES } from "./measures";
 
 /** Every time zone's midnight falls on a quarter hour, so days can be summed for any viewer. */
 const QUARTER = 15;
 const DAY = 24 * 60;
+const WEEK = 7 * DAY;
 
-/** A statement that adds the events in `source` to the rollups. */
-export function addToRollups(source: Sql): Sql {
+/** Coarsest first. A measure with many keys would have nearly as many quarter hours as events. */
+const grainsOf = (name: MeasureName) => (MEASURES[name].isCharted ? [DAY, QUARTER] : [WEEK, DAY]);
+
+const LEVELS = MEASURE_NAMES.flatMap((name) => {
+  const { isPerRepo, countsPeople = false } = MEASURES[name];
+  const levels = isPerRepo ? ["scope", "repo"] : ["scope", "repo", "team"];
+  return grainsOf(name).flatMap((minutes) =>
+    levels.map((level) => `('${name}', ${minutes}, '${level}', ${countsPeople})`),
+  );
+}).join(", ");
+
+/** A statement that adds the events in `source`, which are all one person's, to the rollups. */
+export function addToRollups(source: Sql, personId: number): Sql {
   // The order is what keeps two batches from deadlocking on each other's rows.
   return sql`
-    INSERT INTO rollups (measure, is_team, minutes, bucket, scope_id, key, part, count, amount)
-    SELECT measure, is_team, minutes, date_bin(minutes * interval '1 minute', quarter, 'epoch'),
-      CASE WHEN is_team THEN 0 ELSE scope_id END, key, part, sum(count), sum(amount)
+    INSERT INTO rollups (measure, minutes, scope_id, bucket, key, part, count, amount, people)
+    SELECT measure, minutes, CASE level WHEN 'scope' THEN scope_id WHEN 'repo' THEN -repo_id ELSE 0 END,
+      date_bin(minutes * interval '1 minute', quarter, 'epoch'), key, part, sum(count), sum(amount),
+      CASE WHEN bool_or(counts_people) THEN with_person('', ${personId}) END
     FROM (
       SELECT measure, date_bin('15 minutes', at, 'epoch') AS quarter, scope_id, key, part, count(*), sum(amount) AS amount
-      FROM (${countedRows(source)}) counted GROUP BY 1, 2, 3, 4, 5
-    ) finest, (VALUES (false), (true)) scopes (is_team), ${raw(`(VALUES (${QUARTER}), (${DAY}))`)} grains (minutes)
-    GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 4, 5, 6, 7
-    ON CONFLICT (measure, is_team, minutes, bucket, scope_id, key, part)
-    DO UPDATE SET count = rollups.count + excluded.count, amount = rollups.amount + excluded.amount`;
+      FROM (${countedRows(source, MEASURE_NAMES)}) counted GROUP BY 1, 2, 3, 4, 5
+    ) finest
+    JOIN (VALUES ${raw(LEVELS)}) levels (measure, minutes, level, counts_people) USING (measure)
+    JOIN (SELECT id AS scope_id, repo_id FROM scopes WHERE person_id = ${personId}) own USING (scope_id)
+    GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6
+    ON CONFLICT (measure, minutes, scope_id, bucket, key, part) DO UPDATE SET
+      count = rollups.count + excluded.count,
+      amount = rollups.amount + excluded.amount,
+      people = with_person(rollups.people, ${personId})`;
 }
 
 interface Span {
@@ -44,21 +61,47 @@ function cover(fromMs: number, toMs: number, [minutes, ...finer]: number[]): Spa
   ];
 }
 
+interface Detail {
+  /** Keeps buckets to a quarter hour, for cutting into a viewer's days. */
+  byQuarter?: boolean;
+  /** Keeps these apart. `REPO_OF_ROW` then gives a row's repository. */
+  by?: "repo" | "scope";
+}
+
+function rollupScopes({ scopeIds, wholeRepoId }: Slice, by: Detail["by"]): Sql {
+  if (by === "scope") return sql`IN (${scopeIds ?? sql`SELECT id FROM scopes`})`;
+  if (wholeRepoId !== undefined) return sql`= ${-wholeRepoId}`;
+  if (scopeIds) return sql`IN (${scopeIds})`;
+  return by === "repo" ? sql`IN (SELECT -id FROM repos)` : sql`= 0`;
+}
+
+export const REPO_OF_ROW =
+  "CASE WHEN scope_id < 0 THEN -scope_id ELSE (SELECT repo_id FROM scopes WHERE id = scope_id) END";
+
 /**
- * A query for rows `(bucket, measure, key, part, count, amount)` that sum to the slice's figures.
- * `byQuarter` keeps buckets to a quarter hour, for cutting into a viewer's days.
+ * A query for rows `(bucket, scope_id, measure, key, part, count, amount, people)` that sum to the slice's
+ * figures. The measures must be all charted or all not.
  */
-export function measured(slice: Slice, names: MeasureName[], { byQuarter = false } = {}): Sql {
-  const spans = cover(slice.fromMs, slice.toMs, byQuarter ? [QUARTER] : [DAY, QUARTER]);
-  const queries = spans.map(({ minutes, ...range }) => {
-    const span = { ...slice, ...range };
-    if (minutes === undefined) {
-      return sql`SELECT at AS bucket, measure COLLATE "C", key COLLATE "C", part COLLATE "C", 1 AS count, amount
-        FROM (${countedRows(sql`(SELECT * FROM events WHERE ${inSlice(span, "at")})`, names)}) counted`;
+export function measured(slice: Slice, names: [MeasureName, ...MeasureName[]], detail: Detail = {}): Sql {
+  const by = detail.by ?? (MEASURES[names[0]].isPerRepo ? "repo" : undefined);
+  const spans = cover(slice.fromMs, slice.toMs, detail.byQuarter ? [QUARTER] : grainsOf(names[0]));
+  const queries = spans.map(({ minutes, fromMs, toMs }) => {
+    if (minutes !== undefined) {
+      return sql`SELECT bucket, scope_id, measure, key, part, count, amount, people FROM rollups
+        WHERE measure IN (${join(names)}) AND minutes = ${minutes} AND scope_id ${rollupScopes(slice, by)}
+          AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)}`;
     }
-    return sql`SELECT bucket, measure, key, part, count, amount FROM rollups
-      WHERE measure IN (${join(names)}) AND is_team = ${!slice.scopeIds} AND minutes = ${minutes}
-        AND ${inSlice(span, "bucket")}`;
+    const counts = join(
+      names.map((name) => sql`(${countsToward(name)})`),
+      " OR ",
+    );
+    const people = MEASURES[names[0]].countsPeople
+      ? sql`with_person('', (SELECT person_id FROM scopes WHERE id = scope_id))`
+      : sql`NULL::varbit`;
+    return sql`(
+      WITH edge AS MATERIALIZED (SELECT * FROM events WHERE ${inSlice({ ...slice, fromMs, toMs }, "at")} AND (${counts}))
+      SELECT at AS bucket, scope_id, measure COLLATE "C", key COLLATE "C", part COLLATE "C", 1 AS count, amount, ${people} AS people
+      FROM (${countedRows(sql`edge`, names)}) counted)`;
   });
-  return join(queries, " UNION ALL ");
+  return queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`;
 }

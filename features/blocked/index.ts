@@ -1,1 +1,1 @@
-export { BLOCKED_COLUMNS, blockedQuerySchema, listBlocked } from "./list-blocked";
+export { blockedList } from "./list-blocked";

@@ -13,23 +13,14 @@ export interface BlockedRow {
   refusedBy: Partial<Record<Refuser, number>>;
 }
 
-export const BLOCKED_COLUMNS = [
-  "rule",
-  "kind",
-  "subject",
-  "attempts",
-  "refusedBy",
-] satisfies (keyof BlockedRow)[];
+const BLOCKED_COLUMNS = ["rule", "kind", "subject", "attempts", "refusedBy"] satisfies (keyof BlockedRow)[];
 
-export const blockedQuerySchema = v.object({
+const blockedQuerySchema = v.object({
   ...listEntries,
   sort: sortSchema("-attempts", ["subject", "attempts"]),
 });
 
-export function listBlocked(
-  query: v.InferOutput<typeof blockedQuerySchema>,
-  page: Page,
-): Promise<List<BlockedRow>> {
+function listBlocked(query: v.InferOutput<typeof blockedQuerySchema>, page: Page): Promise<List<BlockedRow>> {
   const blocked = sql`
     SELECT CASE WHEN kind = 'rule' THEN subject END AS rule, kind, subject, sum(count) AS attempts,
       json_object_agg(part, count ORDER BY count DESC, part) AS "refusedBy"
@@ -40,3 +31,10 @@ export function listBlocked(
     WHERE ${contains(sql`subject`, query.q)} GROUP BY kind, subject`;
   return sortedPage(blocked, query.sort, "subject, kind", page);
 }
+
+export const blockedList = {
+  name: "blocked",
+  columns: BLOCKED_COLUMNS,
+  querySchema: blockedQuerySchema,
+  load: listBlocked,
+};

@@ -1,26 +1,63 @@
 "use client";
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { FilterBar, ListCard, TopCard, useFilters } from "@/features/analytics/client";
 import { useRuleColumn } from "@/features/policies/client";
+import { useHere } from "@/ui/use-here";
 import { CountLink, Duration, RankedName } from "@/ui/cells";
-import { formatPercent } from "@/ui/format";
+import { formatChange, formatCount, formatPercent } from "@/ui/format";
 import { Page } from "@/ui/page";
 import type { Column } from "@/ui/table";
-import type { CommandRow } from "./list-commands";
+import { Tabs } from "@/ui/tabs";
+import { FamilyPanel } from "./family-panel";
+import type { RunFigures } from "./run-figures";
 
-const HINT = "Commands appear here as Claude Code runs them.";
-const rowKey = ({ command }: CommandRow) => command;
+const KINDS = {
+  command: {
+    title: "Command families",
+    heading: "Command",
+    noun: "command",
+    hint: "Commands appear here as Claude Code runs them.",
+  },
+  tool: {
+    title: "Tools",
+    heading: "Tool",
+    noun: "tool",
+    hint: "Tools appear here as Claude Code uses them.",
+  },
+  server: {
+    title: "MCP servers",
+    heading: "Server",
+    noun: "server",
+    hint: "An MCP server appears here when Claude Code calls one of its tools.",
+  },
+};
 
-function useCountColumns(): Column<CommandRow>[] {
+type Kind = keyof typeof KINDS;
+type Row = RunFigures & Partial<Record<Kind, string>>;
+
+const nameOf = (row: Row) => row.command ?? row.tool ?? row.server ?? "";
+
+const TAB = {
+  show: parseAsStringLiteral(["command", "tool", "server"]).withDefault("command"),
+  sort: parseAsString,
+  page: parseAsInteger,
+};
+
+function useCountColumns(kind: Kind, familyHref: (family: string) => string): Column<Row>[] {
   const { eventsHref } = useFilters();
+  function eventsOf(row: Row, prefix: "" | "failed-") {
+    if (kind === "server") return eventsHref(`${prefix}uses`, undefined, { server: row.server });
+    return eventsHref(`${prefix}${kind === "tool" ? "uses" : "runs"}`, nameOf(row));
+  }
   return [
     {
-      title: "Command",
-      sortKey: "command",
-      cell: ({ command, runs }, rows) => (
+      title: KINDS[kind].heading,
+      sortKey: kind,
+      cell: (row, rows) => (
         <RankedName
-          text={command}
-          href={eventsHref("runs", command)}
-          share={runs / Math.max(...rows.map((row) => row.runs))}
+          text={nameOf(row)}
+          href={row.command ? familyHref(row.command) : eventsOf(row, "")}
+          share={row.runs / Math.max(...rows.map(({ runs }) => runs))}
           tone="accent"
         />
       ),
@@ -30,73 +67,117 @@ function useCountColumns(): Column<CommandRow>[] {
       sortKey: "runs",
       width: 76,
       isNumeric: true,
-      cell: ({ command, runs }) => <CountLink count={runs} href={eventsHref("runs", command)} />,
+      cell: (row) => <CountLink count={row.runs} href={eventsOf(row, "")} />,
     },
     {
       title: "Failures",
       sortKey: "failures",
       width: 84,
       isNumeric: true,
-      cell: ({ command, failures }) => (
-        <CountLink count={failures} href={eventsHref("failed-runs", command)} className="text-failed" />
+      cell: (row) => (
+        <CountLink count={row.failures} href={eventsOf(row, "failed-")} className="text-failed" />
       ),
     },
   ];
 }
 
-const timeColumn = (title: string, sortKey: "p50Ms" | "p95Ms" | "totalMs"): Column<CommandRow> => ({
+const timeColumn = (title: string, sortKey: "p50Ms" | "p95Ms" | "totalMs"): Column<Row> => ({
   title,
   sortKey,
-  width: 96,
+  width: 88,
   isNumeric: true,
   cell: (row) => <Duration ms={row[sortKey]} />,
 });
 
+const DETAIL_COLUMNS: Column<Row>[] = [
+  {
+    title: "Failure rate",
+    sortKey: "failureRate",
+    width: 96,
+    isNumeric: true,
+    cell: ({ failureRate }) => (
+      <span className={failureRate ? "" : "text-muted"}>{formatPercent(failureRate)}</span>
+    ),
+  },
+  timeColumn("Median", "p50Ms"),
+  timeColumn("p95", "p95Ms"),
+  timeColumn("Total time", "totalMs"),
+  {
+    title: "People",
+    sortKey: "people",
+    width: 72,
+    isNumeric: true,
+    cell: ({ people }) => formatCount(people),
+  },
+  {
+    title: "Trend",
+    width: 80,
+    isNumeric: true,
+    cell: ({ runs, previousRuns }) => (
+      <span className="text-muted" title={`${formatCount(previousRuns)} in the period before`}>
+        {formatChange(runs, previousRuns)}
+      </span>
+    ),
+  },
+];
+
 export function CommandsView() {
-  const columns: Column<CommandRow>[] = [
-    ...useCountColumns(),
-    {
-      title: "Failure rate",
-      sortKey: "failureRate",
-      width: 104,
-      isNumeric: true,
-      cell: ({ failureRate }) => (
-        <span className={failureRate ? "" : "text-muted"}>{formatPercent(failureRate)}</span>
-      ),
-    },
-    timeColumn("Median", "p50Ms"),
-    timeColumn("p95", "p95Ms"),
-    timeColumn("Total time", "totalMs"),
-    ...useRuleColumn(({ command }: CommandRow) => ({ kind: "command", subject: command })),
+  const [{ show: kind }, setTab] = useQueryStates(TAB, { history: "push" });
+  const here = useHere();
+  const { title, noun, hint } = KINDS[kind];
+  const columns = [
+    ...useCountColumns(kind, (family) => here({ family })),
+    ...DETAIL_COLUMNS,
+    ...useRuleColumn((row: Row) =>
+      kind === "server"
+        ? { kind: "tool", subject: `mcp__${row.server}__`, isPrefix: true }
+        : { kind, subject: nameOf(row) },
+    ),
   ];
+  const tabs = (
+    <Tabs
+      label="Show"
+      options={{ command: "Commands", tool: "Tools", server: "MCP servers" }}
+      value={kind}
+      onChange={(show) => void setTab({ show, sort: null, page: null })}
+    />
+  );
   return (
-    <Page title="Commands" lead="What agents run most, how often it fails and how long it takes.">
+    <Page
+      title="Commands"
+      lead="What agents run most, how often it fails and how long it takes."
+      actions={tabs}
+    >
       <FilterBar />
       <ListCard
-        title="Command families"
-        noun="command"
-        path="/commands"
+        key={kind}
+        title={title}
+        noun={noun}
+        path={`/${kind}s`}
         columns={columns}
-        rowKey={rowKey}
+        rowKey={nameOf}
         defaultSort="-runs"
-        hint={HINT}
+        hint={hint}
       />
       <p className="text-xs text-muted">
-        A line that runs several commands counts as a run of each. Its failure and its time count only where
-        they are known to be that command’s.
+        Trend compares runs with the period before. A line that runs several commands counts as a run of each;
+        its failure and its time count only where they are known to be that command’s.
       </p>
+      <FamilyPanel />
     </Page>
   );
 }
 
 export function TopCommands() {
+  const { href } = useFilters();
+  const columns = useCountColumns("command", (family) => href("/commands", { family }));
   return (
     <TopCard
       title="Frequent commands"
       path="/commands"
-      columns={useCountColumns()}
-      rowKey={rowKey}
-      empty={{ title: "No commands", hint: HINT }}
+      columns={columns}
+      rowKey={nameOf}
+      empty={{ title: "No commands", hint: KINDS.command.hint }}
     />
   );
 }

@@ -1,1 +1,2 @@
-export { COMMAND_COLUMNS, commandsQuerySchema, listCommands } from "./list-commands";
+export { familyQuerySchema, getFamily } from "./get-family";
+export { commandList, serverList, toolList } from "./list-commands";

@@ -1,56 +1,40 @@
 import * as v from "valibot";
-import { contains, listEntries, measured, sortedPage, sortSchema, toSlice } from "@/features/analytics";
-import { sql } from "@/server/database";
+import { listEntries, sortedPage, sortSchema, toSlice } from "@/features/analytics";
+import { raw, sql } from "@/server/database";
 import type { List, Page } from "@/server/http";
+import { FIGURE_COLUMNS, type RunFigures, runFigures } from "./run-figures";
 
-/** Times come from the runs that had a line to themselves, and are null where there were none. */
-export interface CommandRow {
-  command: string;
-  runs: number;
-  failures: number;
-  failureRate: number;
-  p50Ms: number | null;
-  p95Ms: number | null;
-  totalMs: number | null;
+export type CommandRow = { command: string } & RunFigures;
+export type ToolRow = { tool: string } & RunFigures;
+export type ServerRow = { server: string } & RunFigures;
+
+/** A list of run figures under a name such as `command`. */
+function defineList<Name extends string>(column: Name, counted: Parameters<typeof runFigures>[1]) {
+  const columns = [column, ...FIGURE_COLUMNS];
+  const querySchema = v.object({ ...listEntries, sort: sortSchema("-runs", columns) });
+  const selected = FIGURE_COLUMNS.map((name) => `"${name}"`).join(", ");
+  async function load(
+    query: v.InferOutput<typeof querySchema>,
+    page: Page,
+  ): Promise<List<Record<Name, string> & RunFigures>> {
+    const figures = await runFigures(toSlice(query), counted, query.q);
+    return sortedPage(
+      sql`SELECT name AS ${raw(`${column}, ${selected}`)} FROM (${figures}) f`,
+      query.sort,
+      `runs DESC, ${column}`,
+      page,
+    );
+  }
+  return { name: `${column}s`, columns, querySchema, load };
 }
 
-export const COMMAND_COLUMNS = [
-  "command",
-  "runs",
-  "failures",
-  "failureRate",
-  "p50Ms",
-  "p95Ms",
-  "totalMs",
-] satisfies (keyof CommandRow)[];
+export const commandList = defineList("command", { runs: "runs", failures: "failed-runs", name: "key" });
 
-export const commandsQuerySchema = v.object({ ...listEntries, sort: sortSchema("-runs", COMMAND_COLUMNS) });
+export const toolList = defineList("tool", { runs: "uses", failures: "failed-uses", name: "key" });
 
-export function listCommands(
-  query: v.InferOutput<typeof commandsQuerySchema>,
-  page: Page,
-): Promise<List<CommandRow>> {
-  // A percentile is the mean of the histogram's band that it falls in.
-  const commands = sql`
-    WITH bands AS (
-      SELECT key, measure, nullif(part, '')::int AS band, sum(count) AS count, sum(amount) AS amount
-      FROM (${measured(toSlice(query), ["runs", "failed-runs"])}) m
-      WHERE ${contains(sql`key`, query.q)} GROUP BY key, measure, part
-    ), counts AS (
-      SELECT key, sum(count) FILTER (WHERE measure = 'runs') AS runs,
-        coalesce(sum(count) FILTER (WHERE measure = 'failed-runs'), 0) AS failures
-      FROM bands GROUP BY key
-    ), times AS (
-      SELECT key, min(mean) FILTER (WHERE share >= 0.5) AS p50, min(mean) FILTER (WHERE share >= 0.95) AS p95,
-        sum(amount) AS total
-      FROM (
-        SELECT key, amount, round(amount / count) AS mean,
-          sum(count) OVER (PARTITION BY key ORDER BY band) / sum(count) OVER (PARTITION BY key) AS share
-        FROM bands WHERE band IS NOT NULL
-      ) cumulative GROUP BY key
-    )
-    SELECT key AS command, runs, failures, round(failures / runs, 4)::float8 AS "failureRate",
-      p50 AS "p50Ms", p95 AS "p95Ms", total AS "totalMs"
-    FROM counts LEFT JOIN times USING (key)`;
-  return sortedPage(commands, query.sort, "runs DESC, command", page);
-}
+/** An MCP tool is named `mcp__<server>__<tool>`. */
+export const serverList = defineList("server", {
+  runs: "uses",
+  failures: "failed-uses",
+  name: "CASE WHEN starts_with(key, 'mcp__') THEN split_part(key, '__', 2) END",
+});

@@ -1,19 +1,13 @@
 "use client";
-import { usePathname, useSearchParams } from "next/navigation";
-import { type Params, withParams } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { TextLink } from "@/ui/cells";
 import { formatDuration } from "@/ui/format";
 import type { Column } from "@/ui/table";
 import { Time } from "@/ui/time";
+import { useHere } from "@/ui/use-here";
+import { CallLabel } from "./call-label";
 import type { EventRow } from "./event-rows";
 import { describeEvent } from "./event-words";
-
-/** Makes links to this page, with some of its parameters changed. */
-function useHere(): (changes: Params) => string {
-  const [path, params] = [usePathname(), useSearchParams()];
-  return (changes) => withParams(path, { ...Object.fromEntries(params), ...changes });
-}
 
 /** The columns that lists of events choose from. */
 export function useEventColumns() {
@@ -33,35 +27,10 @@ export function useEventColumns() {
       width: 136,
       cell: (row) => <Badge tone={describeEvent(row).tone}>{describeEvent(row).label}</Badge>,
     },
-    call: {
-      title: "Call",
-      cell: ({ id, tool, target, detail, rules, stages, extra }) => (
-        <span className="flex items-center gap-2">
-          {(tool ?? detail) && (
-            <TextLink
-              href={here({ event: id })}
-              scroll={false}
-              title={target ?? undefined}
-              className="truncate"
-            >
-              <span className="text-muted">{tool ?? detail}</span> <code className="ml-1">{target}</code>
-            </TextLink>
-          )}
-          {rules?.[0] && stages?.[0] && (
-            <Badge tone={stages[0]}>
-              {stages[0]} · {rules[0]}
-            </Badge>
-          )}
-          {extra.facts?.judged && (
-            <Badge>{extra.facts.judged === "none" ? "Not judged" : "Partly judged"}</Badge>
-          )}
-          {Boolean(extra.problems?.length) && <Badge tone="failed">Rules not fully running</Badge>}
-        </span>
-      ),
-    },
+    call: { title: "Call", cell: (row) => <CallLabel event={row} /> },
     duration: {
       title: "Duration",
-      width: 84,
+      width: 92,
       isNumeric: true,
       cell: ({ durationMs }) => durationMs !== null && formatDuration(durationMs),
     },

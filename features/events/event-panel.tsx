@@ -2,14 +2,17 @@
 import { useQueryState } from "nuqs";
 import type { ReactElement } from "react";
 import { useFilters } from "@/features/analytics/client";
+import { HitActions } from "@/features/policies/client";
+import { TOKEN_LABELS } from "@/features/usage/client";
 import { type Params, useApi } from "@/ui/api";
 import { Badge, StageBadge } from "@/ui/badge";
 import { TextLink } from "@/ui/cells";
 import { CopyBlock } from "@/ui/copy-block";
 import { Dialog } from "@/ui/dialog";
-import { formatDuration } from "@/ui/format";
+import { formatCount, formatDuration } from "@/ui/format";
 import { LoadError, Skeleton } from "@/ui/states";
 import { formatInstant } from "@/ui/time";
+import { useViewer } from "@/ui/viewer";
 import type { EventRow } from "./event-rows";
 import { describeEvent, KIND_LABELS, REFUSER_LABELS } from "./event-words";
 
@@ -25,7 +28,7 @@ export function EventPanel() {
 }
 
 function OpenEvent({ id, onClose }: { id: string; onClose(this: void): void }) {
-  const query = useApi<EventRow>(`/events/${encodeURIComponent(id)}`, {}, { refetchInterval: false });
+  const query = useApi<EventRow>(`/events/${encodeURIComponent(id)}`, {}, { isLive: false });
   const event = query.data;
   return (
     <Dialog
@@ -69,6 +72,12 @@ function EventDetails({ event }: { event: EventRow }) {
   > = {
     Event: <Badge tone={tone}>{label}</Badge>,
     Kind: event.detail,
+    Source: event.isImported && "Imported from a transcript. No rule acted on it.",
+    Tokens: event.tokens?.map((count, index) => (
+      <p key={index}>
+        {formatCount(count)} {Object.values(TOKEN_LABELS)[index]?.toLowerCase()}
+      </p>
+    )),
     Problems:
       extra.problems?.length &&
       extra.problems.map((problem, index) => (
@@ -78,11 +87,15 @@ function EventDetails({ event }: { event: EventRow }) {
       )),
     "Refused by": event.refusedBy && REFUSER_LABELS[event.refusedBy],
     Rules: event.rules?.map((rule, index) => (
-      <span key={rule} className="flex items-center gap-2">
+      <span key={rule} className="flex flex-wrap items-center gap-2">
         {stages?.[index] && <StageBadge stage={stages[index]} />}
-        <TextLink href={href("/policy", { repo: event.repoId, rule })} className="underline">
+        <TextLink
+          href={href(`/policy/${encodeURIComponent(rule)}`, { repo: event.repoId })}
+          className="underline"
+        >
           {rule}
         </TextLink>
+        {event.kind === "call" && !event.isImported && <HitActions event={event} rule={rule} />}
       </span>
     )),
     Judged: extra.facts?.judged && JUDGED[extra.facts.judged],
@@ -102,7 +115,11 @@ function EventDetails({ event }: { event: EventRow }) {
     Repository: filterLink(event.repo, { repo: event.repoId }),
     Folder: filterLink(event.folder, { folder: event.folder }),
     Branch: filterLink(event.branch, { branch: event.branch }),
-    Session: filterLink(event.session, { session: event.session }),
+    Session: (
+      <TextLink href={href(`/sessions/${encodeURIComponent(event.session)}`)} className="underline">
+        {event.session}
+      </TextLink>
+    ),
     Subagent: extra.subagent && (extra.subagent.type || extra.subagent.id),
     "Permission mode": event.permissionMode,
     Model: event.model,
@@ -128,6 +145,7 @@ function EventDetails({ event }: { event: EventRow }) {
             </div>
           ))}
       </dl>
+      <CopyBlock label="Link to this event" text={`${useViewer().serverUrl}/events?event=${event.id}`} />
     </>
   );
 }

@@ -30,8 +30,14 @@ export interface EventRow {
   refusedBy: Refuser | null;
   refusedRule: string | null;
   durationMs: number | null;
+  editedPaths: string[] | null;
+  /** In the order of `TOKEN_KINDS`. */
+  tokens: number[] | null;
+  isImported: boolean;
+  /** The rules whose match of this call someone marked as wrong. */
+  wrongRules: string[] | null;
   extra: Pick<HookEvent, "turn" | "subagent" | "problems"> &
-    Omit<Outcome, "status" | "durationMs" | "refusedBy" | "rule"> & { facts?: CallFacts };
+    Omit<Outcome, "status" | "durationMs" | "refusedBy" | "rule" | "editedPaths"> & { facts?: CallFacts };
 }
 
 /** Gives the rows of `events` that `selection` picks their names, newest first. */
@@ -42,7 +48,9 @@ export async function readEventRows(selection: Sql): Promise<EventRow[]> {
         repos.id AS "repoId", repos.name AS repo, people.id AS "personId", people.name AS person,
         folder, nullif(branch, '') AS branch, agent, agent_version AS "agentVersion", permission_mode AS "permissionMode",
         model, policy_hash AS "policyHash", call_id AS "callId", tool, target, families, rules, stages, status,
-        refused_by AS "refusedBy", refused_rule AS "refusedRule", duration_ms AS "durationMs", extra
+        refused_by AS "refusedBy", refused_rule AS "refusedRule", duration_ms AS "durationMs",
+        edited_paths AS "editedPaths", tokens, is_imported AS "isImported", extra,
+        CASE WHEN rules IS NOT NULL THEN (SELECT array_agg(rule) FROM wrong_hits WHERE event_id = e.id) END AS "wrongRules"
       FROM (${selection}) e
       JOIN sessions ON sessions.id = e.session_id
       JOIN scopes ON scopes.id = e.scope_id

@@ -3,8 +3,8 @@ import type { Tone } from "@/ui/badge";
 import type { EventRow } from "./event-rows";
 
 export const KIND_LABELS: Record<EventKind, string> = {
-  call: "Started",
-  outcome: "Ended",
+  call: "Call started",
+  outcome: "Call ended",
   "session-start": "Session started",
   "session-end": "Session ended",
   prompt: "Prompt",
@@ -19,7 +19,7 @@ export const KIND_LABELS: Record<EventKind, string> = {
   other: "Other",
 };
 
-const STATUSES: Record<Outcome["status"], { label: string; tone: Tone }> = {
+export const STATUSES: Record<Outcome["status"], { label: string; tone: Tone }> = {
   ok: { label: "Succeeded", tone: "good" },
   failed: { label: "Failed", tone: "failed" },
   backgrounded: { label: "In background", tone: "neutral" },

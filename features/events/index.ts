@@ -1,2 +1,3 @@
+export { type EventRow, readEventRows } from "./event-rows";
 export { eventParams, getEvent } from "./get-event";
-export { EVENT_COLUMNS, eventsQuerySchema, listEvents } from "./list-events";
+export { eventList } from "./list-events";

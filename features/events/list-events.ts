@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { EVENT_KINDS } from "@/core/events/schema";
+import { EVENT_KINDS, OUTCOMES } from "@/core/events/schema";
 import {
   contains,
   countsEachEventOnce,
@@ -10,11 +10,14 @@ import {
   measured,
   toSlice,
 } from "@/features/analytics";
-import { db, join, sql } from "@/server/database";
+import { EVIDENCE_PARTS, isEvidence } from "@/features/rollout";
+import { modelNameSql } from "@/features/usage";
+import { db, join, raw, sql } from "@/server/database";
+import { Refusal } from "@/server/errors";
 import { type List, type Page, queryText } from "@/server/http";
 import { type EventRow, readEventRows } from "./event-rows";
 
-export const EVENT_COLUMNS = [
+const EVENT_COLUMNS = [
   "id",
   "at",
   "kind",
@@ -33,9 +36,10 @@ export const EVENT_COLUMNS = [
   "refusedBy",
   "permissionMode",
   "model",
+  "isImported",
 ] satisfies (keyof EventRow)[];
 
-export const eventsQuerySchema = v.object({
+const eventsQuerySchema = v.object({
   ...listEntries,
   /** With `key` and `part`: the events behind one of the views' numbers. */
   measure: v.optional(v.picklist(MEASURE_NAMES), "events"),
@@ -44,21 +48,40 @@ export const eventsQuerySchema = v.object({
   kind: v.optional(v.picklist(EVENT_KINDS)),
   tool: v.optional(queryText),
   session: v.optional(queryText),
+  /** An MCP server, for all of its tools. */
+  server: v.optional(queryText),
+  status: v.optional(v.picklist(OUTCOMES)),
+  /** A call's whole command line or path. */
+  line: v.optional(v.pipe(v.string(), v.excludes("\0"))),
+  model: v.optional(queryText),
+  /** With `repo`, and a rule as `key`: the hits behind that rule's evidence, however old they are. */
+  evidence: v.optional(v.picklist(EVIDENCE_PARTS)),
 });
 
-export async function listEvents(
+async function listEvents(
   query: v.InferOutput<typeof eventsQuerySchema>,
   page: Page,
 ): Promise<List<EventRow>> {
-  const { measure, key, part, q, kind, tool, session } = query;
-  const slice = toSlice(query);
+  const { key, part, q, kind, tool, session, server, status, line, model, evidence, repo } = query;
+  const measure = query.kind === "usage" ? "tokens" : query.measure;
+  const slice = toSlice(evidence ? { from: "2000-01-01", ...query } : query);
+  if (evidence && (repo === undefined || key === undefined))
+    throw new Refusal(400, "`evidence` needs `repo`, and a rule as `key`.");
   const narrowing = [
     q !== undefined && contains(sql`concat_ws(' ', target, tool, detail)`, q),
     kind !== undefined && sql`kind = ${kind}`,
     tool !== undefined && sql`tool = ${tool}`,
+    server !== undefined && sql`starts_with(tool, ${`mcp__${server}__`})`,
+    evidence !== undefined && (await isEvidence(repo ?? 0, key ?? "", evidence)),
+    line !== undefined && sql`target = ${line}`,
+    model !== undefined && sql`${raw(modelNameSql("model"))} = ${model}`,
+    status !== undefined && sql`status = ${status}`,
     session !== undefined && sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`,
   ].filter((condition) => condition !== false);
-  const where = join([inSlice(slice, "at"), countsToward(measure, key, part), ...narrowing], " AND ");
+  const where = join(
+    [inSlice(slice, "at"), evidence ? sql`true` : countsToward(measure, key, part), ...narrowing],
+    " AND ",
+  );
 
   const count =
     narrowing.length === 0 && countsEachEventOnce(measure, key)
@@ -73,3 +96,10 @@ export async function listEvents(
   ]);
   return { rows, total };
 }
+
+export const eventList = {
+  name: "events",
+  columns: EVENT_COLUMNS,
+  querySchema: eventsQuerySchema,
+  load: listEvents,
+};

@@ -1,5 +1,5 @@
 "use client";
-import { parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useState } from "react";
 import { useFilters } from "@/features/analytics/client";
 import type { List } from "@/server/http";
@@ -14,7 +14,11 @@ import { Time } from "@/ui/time";
 import type { EpisodeRow } from "./list-episodes";
 
 const PAGE_SIZE = 25;
-const OPEN = { file: parseAsString, episodes: parseAsStringLiteral(["breaks", "unattributed"]) };
+const OPEN = {
+  file: parseAsString,
+  fileRepo: parseAsInteger,
+  episodes: parseAsStringLiteral(["breaks", "unrepaired", "unattributed"]),
+};
 const BLAME = {
   named: "The check’s output named this file, which was edited before it failed.",
   "only-edit": "This was the only file edited since the check passed.",
@@ -22,7 +26,7 @@ const BLAME = {
 
 /** The episodes that the URL asks for: one file's, all breaks, or the failures that no edit explains. */
 export function EpisodesPanel() {
-  const [{ file, episodes }, setOpen] = useQueryStates(OPEN, { history: "push" });
+  const [{ file, fileRepo, episodes }, setOpen] = useQueryStates(OPEN, { history: "push" });
   if (file === null && episodes === null) return null;
   const isUnattributed = episodes === "unattributed";
   return (
@@ -36,7 +40,7 @@ export function EpisodesPanel() {
       }
       onClose={() => void setOpen(null)}
     >
-      <Episodes params={{ path: file, kind: episodes }} />
+      <Episodes params={{ path: file, kind: episodes, ...(fileRepo && { repo: fileRepo }) }} />
     </Dialog>
   );
 }
@@ -71,7 +75,8 @@ function Episodes({ params }: { params: Params }) {
 
 function Episode({ episode, showsPath }: { episode: EpisodeRow; showsPath: boolean }) {
   const { href } = useFilters();
-  const { path, blame, family, failures, brokeAt, fixedAt, editId, checkId, fixId } = episode;
+  const { path, blame, family, failures, brokeAt, fixedAt, editId, checkId, fixId, excerpt, session } =
+    episode;
   const links = { "The edit": editId, "The failing check": checkId, "The passing check": fixId };
   return (
     <li className="flex flex-col gap-2 rounded-lg border p-3">
@@ -83,19 +88,28 @@ function Episode({ episode, showsPath }: { episode: EpisodeRow; showsPath: boole
         {fixedAt ? (
           <Badge tone="good">Repaired in {formatDuration(Date.parse(fixedAt) - Date.parse(brokeAt))}</Badge>
         ) : (
-          <Badge tone="failed">Not repaired</Badge>
+          <Badge tone="failed">Still broken</Badge>
         )}
         <span className="ml-auto text-muted">
           <Time at={brokeAt} />
         </span>
       </div>
       {showsPath && path && <code className="wrap-anywhere">{path}</code>}
+      {excerpt && (
+        <pre className="rounded-md bg-raised px-2.5 py-2 leading-5 whitespace-pre-wrap wrap-anywhere">
+          {excerpt}
+        </pre>
+      )}
       {blame && <p className="text-muted">{BLAME[blame]}</p>}
       <div className="flex flex-wrap gap-x-4">
         {Object.entries(links).map(
           ([label, event]) =>
             event && (
-              <TextLink key={label} href={href("/events", { event })} className="text-accent">
+              <TextLink
+                key={label}
+                href={href(`/sessions/${encodeURIComponent(session)}`, { event })}
+                className="text-accent"
+              >
                 {label}
               </TextLink>
             ),

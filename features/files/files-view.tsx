@@ -1,30 +1,36 @@
 "use client";
+import { useQueryState } from "nuqs";
 import { FilterBar, ListCard, TopCard, useFilters } from "@/features/analytics/client";
 import { useRuleColumn } from "@/features/policies/client";
 import type { List } from "@/server/http";
-import { useApi } from "@/ui/api";
+import { type Params, useApi } from "@/ui/api";
 import { CountLink, Duration, RankedName, TextLink } from "@/ui/cells";
-import { plural } from "@/ui/format";
+import { formatCount, formatPercent } from "@/ui/format";
 import { Page } from "@/ui/page";
+import { Unknown } from "@/ui/states";
 import type { Column } from "@/ui/table";
+import { useHere } from "@/ui/use-here";
 import { EpisodesPanel } from "./episodes-panel";
+import { FolderMap } from "./folder-map";
 import type { FileRow } from "./list-files";
 
 const HINT =
   "A file breaks when an agent edits it and a test, type check, lint or build then fails because of it.";
-const rowKey = ({ path }: FileRow) => path;
+const rowKey = ({ repoId, path }: FileRow) => `${repoId}:${path}`;
+const episodesOf = ({ repoId, path }: FileRow) => ({ file: path, fileRepo: repoId });
 
-function useCountColumns(): Column<FileRow>[] {
-  const { href, eventsHref } = useFilters();
+function useCountColumns(link: (params: Params) => string, namesRepos: boolean): Column<FileRow>[] {
+  const { eventsHref } = useFilters();
   return [
     {
       title: "File",
       sortKey: "path",
-      cell: ({ path, breaks }, rows) => (
+      cell: (row, rows) => (
         <RankedName
-          text={path}
-          href={href("/files", { file: path })}
-          share={breaks / Math.max(...rows.map((row) => row.breaks))}
+          text={row.path}
+          note={namesRepos && rows.some(({ repoId }) => repoId !== row.repoId) ? row.repo : undefined}
+          href={link(episodesOf(row))}
+          share={row.breaks / Math.max(...rows.map(({ breaks }) => breaks))}
           tone="failed"
         />
       ),
@@ -32,52 +38,67 @@ function useCountColumns(): Column<FileRow>[] {
     {
       title: "Breaks",
       sortKey: "breaks",
-      width: 80,
+      width: 76,
       isNumeric: true,
-      cell: ({ path, breaks }) => (
-        <CountLink count={breaks} href={href("/files", { file: path })} className="text-failed" />
-      ),
+      cell: (row) => <CountLink count={row.breaks} href={link(episodesOf(row))} className="text-failed" />,
     },
     {
       title: "Edits",
       sortKey: "edits",
-      width: 76,
+      width: 68,
       isNumeric: true,
-      cell: ({ path, edits }) => <CountLink count={edits} href={eventsHref("edits", path)} />,
+      cell: ({ path, edits, repoId }) => (
+        <CountLink count={edits} href={eventsHref("edits", path, { repo: repoId })} />
+      ),
     },
   ];
 }
 
 export function FilesView() {
-  const { href, eventsHref, query } = useFilters();
-  const unattributed = useApi<List<unknown>>("/episodes", { ...query, kind: "unattributed", limit: 1 }).data
-    ?.total;
+  const [{ eventsHref }, here] = [useFilters(), useHere()];
+  const [under] = useQueryState("under", { defaultValue: "" });
   const columns: Column<FileRow>[] = [
-    ...useCountColumns(),
+    ...useCountColumns(here, true),
     {
-      title: "Not repaired",
-      sortKey: "unrepaired",
-      width: 112,
+      title: "Break rate",
+      sortKey: "breakRate",
+      width: 92,
       isNumeric: true,
-      cell: ({ path, unrepaired }) => <CountLink count={unrepaired} href={href("/files", { file: path })} />,
+      cell: ({ breakRate }) => (breakRate === null ? <Unknown /> : formatPercent(breakRate)),
+    },
+    {
+      title: "Still broken",
+      sortKey: "unrepaired",
+      width: 100,
+      isNumeric: true,
+      cell: (row) => (
+        <CountLink count={row.unrepaired} href={here({ ...episodesOf(row), episodes: "unrepaired" })} />
+      ),
     },
     {
       title: "Time to repair",
       sortKey: "repairMs",
-      width: 120,
+      width: 112,
       isNumeric: true,
       cell: ({ repairMs }) => <Duration ms={repairMs} />,
     },
     {
+      title: "Attempts",
+      sortKey: "repairAttempts",
+      width: 84,
+      isNumeric: true,
+      cell: ({ repairAttempts }) => repairAttempts?.toFixed(1) ?? <Unknown />,
+    },
+    {
       title: "Rejected edits",
       sortKey: "rejectedEdits",
-      width: 120,
+      width: 112,
       isNumeric: true,
-      cell: ({ path, rejectedEdits }) => (
-        <CountLink count={rejectedEdits} href={eventsHref("rejected-edits", path)} />
+      cell: ({ path, rejectedEdits, repoId }) => (
+        <CountLink count={rejectedEdits} href={eventsHref("rejected-edits", path, { repo: repoId })} />
       ),
     },
-    ...useRuleColumn(({ path }: FileRow) => ({ kind: "write", subject: path })),
+    ...useRuleColumn(({ path, repoId }: FileRow) => ({ kind: "write", subject: path, repoId })),
   ];
   return (
     <Page
@@ -85,34 +106,66 @@ export function FilesView() {
       lead="Files whose edits were followed by a failing test, type check, lint or build."
     >
       <FilterBar />
+      <FolderMap under={under} />
+      <UnattributedShare />
       <ListCard
         title="Edited files"
         noun="file"
         path="/files"
+        params={{ under }}
         columns={columns}
         rowKey={rowKey}
         defaultSort="-breaks"
         hint={HINT}
       />
       <p className="text-xs text-muted">
-        A check that fails again before it passes is the same break.{" "}
-        {Boolean(unattributed) && (
-          <TextLink href={href("/files", { episodes: "unattributed" })} className="text-ink underline">
-            {plural(unattributed ?? 0, "failure")} could not be traced to an edit.
-          </TextLink>
-        )}
+        A check that fails again before it passes is the same break. Still broken: no passing check followed
+        in that session.
       </p>
       <EpisodesPanel />
     </Page>
   );
 }
 
+function UnattributedShare() {
+  const [{ query }, here] = [useFilters(), useHere()];
+  const breaks = useApi<List<unknown>>("/episodes", { ...query, limit: 1 }).data?.total;
+  const unattributed = useApi<List<unknown>>("/episodes", { ...query, kind: "unattributed", limit: 1 }).data
+    ?.total;
+  const link = (episodes: string, text: string) => (
+    <TextLink scroll={false} href={here({ episodes })} className="text-ink underline">
+      {text}
+    </TextLink>
+  );
+  return (
+    <p className="min-h-10 text-muted sm:min-h-5">
+      {breaks !== undefined &&
+        unattributed !== undefined &&
+        (breaks + unattributed === 0 ? (
+          "No check failed in this range."
+        ) : (
+          <>
+            Of the times that a check began to fail, {link("breaks", formatCount(breaks))} trace to an edit
+            and{" "}
+            {link(
+              "unattributed",
+              `${formatCount(unattributed)} (${formatPercent(unattributed / (breaks + unattributed))})`,
+            )}{" "}
+            are unattributed.
+          </>
+        ))}
+    </p>
+  );
+}
+
 export function TopFiles() {
+  const { href } = useFilters();
+  const columns = useCountColumns((params) => href("/files", params), false);
   return (
     <TopCard
       title="Broken files"
       path="/files"
-      columns={useCountColumns()}
+      columns={columns}
       rowKey={rowKey}
       empty={{ title: "No edited files", hint: HINT }}
     />

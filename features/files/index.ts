@@ -1,3 +1,3 @@
-export { EPISODE_COLUMNS, episodesQuerySchema, listEpisodes } from "./list-episodes";
-export { FILE_COLUMNS, filesQuerySchema, listFiles } from "./list-files";
+export { episodeList } from "./list-episodes";
+export { fileList, folderList } from "./list-files";
 export { canChangeEpisodes, recomputeEpisodes } from "./recompute-episodes";

@@ -23,7 +23,7 @@ export async function recomputeEpisodes(transaction: Transaction, sessionIds: nu
   if (sessionIds.length === 0) return;
   const isEdit = countsToward("edits");
   const rows = await transaction.$queryRaw<StepRow[]>`
-    SELECT id, at, session_id AS "sessionId", scope_id AS "scopeId", CASE WHEN ${isEdit} THEN left(target, 500) END AS path,
+    SELECT id, at, session_id AS "sessionId", scope_id AS "scopeId", edited_paths[1] AS path,
       extra -> 'checks' AS checks, extra -> 'namedPaths' AS "namedPaths"
     FROM events WHERE session_id = ANY (${sessionIds}) AND (${isEdit} OR extra ? 'checks')
     ORDER BY at, id`;

@@ -1,11 +1,20 @@
-import type { HookEvent } from "@/core/events/schema";
+import { EDIT_TOOLS, type HookEvent, TOKEN_KINDS } from "@/core/events/schema";
 
 const unlessEmpty = (items: string[] | undefined) => (items?.length ? items : undefined);
 
+/** A path is part of an index entry, which Postgres limits to about 2,700 bytes. */
+const MAX_PATH_LENGTH = 500;
+
+function editedPathsOf({ call, outcome }: HookEvent): string[] {
+  const isEdit = outcome?.status === "ok" && EDIT_TOOLS.some((tool) => tool === call?.tool);
+  const paths = isEdit && call?.target ? [call.target] : (outcome?.editedPaths ?? []);
+  return [...new Set(paths.map((path) => path.slice(0, MAX_PATH_LENGTH)))];
+}
+
 /** An event as a row of `events`. What views filter and count by has a column, and the rest goes in `extra`. */
 export function toEventRow(event: HookEvent, ids: { session?: number; scope?: number; token?: number }) {
-  const { call, turn, subagent, problems } = event;
-  const { status, durationMs, refusedBy, rule, ...outcome } = event.outcome ?? {};
+  const { call, turn, subagent, problems, tokens } = event;
+  const { status, durationMs, refusedBy, rule, editedPaths: _editedPaths, ...outcome } = event.outcome ?? {};
   const runs = [...new Map(call?.runs?.map((run) => [run.family, run])).values()];
   const matches = [...new Map(call?.matches?.map((match) => [match.rule, match])).values()];
   const checks = runs.filter((run) => run.check && run.result);
@@ -16,6 +25,7 @@ export function toEventRow(event: HookEvent, ids: { session?: number; scope?: nu
     scope_id: ids.scope,
     token_id: ids.token,
     duration_ms: durationMs,
+    is_imported: event.isImported ?? false,
     kind: event.kind,
     detail: event.detail,
     agent: event.agent,
@@ -28,6 +38,9 @@ export function toEventRow(event: HookEvent, ids: { session?: number; scope?: nu
     target: call?.target,
     families: unlessEmpty(runs.map((run) => run.family)),
     failed_families: unlessEmpty(runs.filter((run) => run.result === "failed").map((run) => run.family)),
+    edited_paths: unlessEmpty(editedPathsOf(event)),
+    builtins: event.kind === "call" ? unlessEmpty([...new Set(call?.facts?.builtins)]) : undefined,
+    tokens: tokens && TOKEN_KINDS.map((kind) => tokens[kind]),
     rules: unlessEmpty(matches.map((match) => match.rule)),
     stages: unlessEmpty(matches.map((match) => match.stage)),
     status,

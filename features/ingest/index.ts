@@ -1,2 +1,3 @@
 export { ingestBatch } from "./ingest-batch";
 export { batchSchema } from "./read-batch";
+export { readPulse } from "./pulse";

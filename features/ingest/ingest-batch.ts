@@ -2,6 +2,7 @@ import type { HookEvent } from "@/core/events/schema";
 import type { Acknowledgement, Batch } from "@/core/protocol";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
+import { advancePulse } from "./pulse";
 import { readBatch } from "./read-batch";
 import { ensureScopes } from "./scopes";
 import { storeEvents } from "./store-events";
@@ -9,15 +10,16 @@ import { storeEvents } from "./store-events";
 /** Resolves only after the commit, since the recorder deletes what is acknowledged. */
 export async function ingestBatch(actor: Actor, { batch, events: inputs }: Batch): Promise<Acknowledgement> {
   const { events, rejections } = readBatch(inputs, Date.now());
-  const { repoIds, scopeIdOf } = await ensureScopes(actor.id, events);
-  const stored = await storeEvents(actor, events, scopeIdOf);
+  const scopes = await ensureScopes(actor.id, events);
+  const stored = await storeEvents(actor, events, scopes);
+  if (stored > 0) await advancePulse();
   return {
     batch,
     stored,
     duplicate: inputs.length - stored - rejections.length,
     rejected: rejections.length,
     rejections,
-    unknownPolicies: await findUnknownPolicies(events, repoIds),
+    unknownPolicies: await findUnknownPolicies(events, scopes.repoIds),
   };
 }
 

@@ -13,6 +13,8 @@ interface ScopeValues {
 
 const scopeKey = ({ repoId, folder, branch }: ScopeValues) => `${repoId}\0${folder}\0${branch}`;
 
+export type Scopes = Awaited<ReturnType<typeof ensureScopes>>;
+
 /** Adds the repositories and scopes that these events are the first to name. Returns look-ups for their ids. */
 export async function ensureScopes(personId: number, events: HookEvent[]) {
   const repoIds = new Map<string, number>();

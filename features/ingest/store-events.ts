@@ -4,6 +4,7 @@ import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
 import type { Actor } from "@/server/auth";
 import { db, sql, storableJson, type Transaction } from "@/server/database";
 import { toEventRow } from "./event-row";
+import type { Scopes } from "./scopes";
 
 const toJson = (value: unknown) => storableJson(JSON.stringify(value));
 
@@ -11,13 +12,13 @@ const toJson = (value: unknown) => storableJson(JSON.stringify(value));
 export async function storeEvents(
   actor: Actor,
   events: HookEvent[],
-  scopeIdOf: (event: HookEvent) => number | undefined,
+  { scopeIdOf, repoIds }: Scopes,
 ): Promise<number> {
   await ensurePartitions(events);
   return db().$transaction(async (transaction) => {
     const fresh = await claimIds(transaction, events);
     if (fresh.length === 0) return 0;
-    const sessionIds = await extendSessions(transaction, actor.id, fresh);
+    const sessionIds = await extendSessions(transaction, actor.id, fresh, scopeIdOf);
     const rows = fresh.map((event) =>
       toEventRow(event, {
         session: sessionIds.get(event.session),
@@ -28,7 +29,8 @@ export async function storeEvents(
     await transaction.$executeRaw`
       WITH stored AS (
         INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, ${toJson(rows)}::json) RETURNING *
-      ) ${addToRollups(sql`stored`)}`;
+      ) ${addToRollups(sql`stored`, actor.id)}`;
+    if (actor.token) await noteCheckouts(transaction, actor.token.id, fresh, repoIds);
     const changed = new Set(
       fresh.filter(canChangeEpisodes).flatMap((event) => sessionIds.get(event.session) ?? []),
     );
@@ -55,18 +57,54 @@ async function claimIds(transaction: Transaction, events: HookEvent[]): Promise<
 }
 
 /** The lock on a session's row also makes batches take turns at its episodes. */
-async function extendSessions(transaction: Transaction, personId: number, events: HookEvent[]) {
-  const spans = new Map<string, { key: string; first: number; last: number }>();
-  for (const { session: key, at } of events) {
-    const { first = at, last = at } = spans.get(key) ?? {};
-    spans.set(key, { key, first: Math.min(first, at), last: Math.max(last, at) });
+async function extendSessions(
+  transaction: Transaction,
+  personId: number,
+  events: HookEvent[],
+  scopeIdOf: Scopes["scopeIdOf"],
+) {
+  const spans = new Map<
+    string,
+    { key: string; first: number; last: number; scopes: (number | undefined)[] }
+  >();
+  for (const event of events) {
+    const { session: key, at } = event;
+    const { first = at, last = at, scopes = [] } = spans.get(key) ?? {};
+    if (!scopes.includes(scopeIdOf(event))) scopes.push(scopeIdOf(event));
+    spans.set(key, { key, first: Math.min(first, at), last: Math.max(last, at), scopes });
   }
   const sessions = await transaction.$queryRaw<{ id: number; key: string }[]>`
-    INSERT INTO sessions (person_id, key, started_at, last_at)
-    SELECT ${personId}, key, to_timestamp(first / 1000), to_timestamp(last / 1000)
-    FROM json_to_recordset(${toJson([...spans.values()])}::json) AS s (key text, first float8, last float8) ORDER BY key
-    ON CONFLICT (person_id, key) DO UPDATE
-    SET started_at = least(sessions.started_at, excluded.started_at), last_at = greatest(sessions.last_at, excluded.last_at)
+    INSERT INTO sessions (person_id, key, started_at, last_at, scope_ids)
+    SELECT ${personId}, key, to_timestamp(first / 1000), to_timestamp(last / 1000), scopes
+    FROM json_to_recordset(${toJson([...spans.values()])}::json) AS s (key text, first float8, last float8, scopes int[])
+    ORDER BY key
+    ON CONFLICT (person_id, key) DO UPDATE SET
+      started_at = least(sessions.started_at, excluded.started_at),
+      last_at = greatest(sessions.last_at, excluded.last_at),
+      scope_ids = ARRAY(SELECT DISTINCT unnest(sessions.scope_ids || excluded.scope_ids))
     RETURNING id, key`;
   return new Map(sessions.map(({ key, id }) => [key, id]));
+}
+
+async function noteCheckouts(
+  transaction: Transaction,
+  tokenId: number,
+  events: HookEvent[],
+  repoIds: Scopes["repoIds"],
+) {
+  const inOrder = events.filter(({ isImported }) => !isImported).sort((a, b) => a.at - b.at);
+  const rows = [...new Map(inOrder.map((event) => [event.repo.key, event])).values()].map(
+    ({ repo, at, policyHash, branch }) => ({
+      token_id: tokenId,
+      repo_id: repoIds.get(repo.key),
+      last_at: new Date(at),
+      policy_hash: policyHash,
+      branch,
+    }),
+  );
+  await transaction.$executeRaw`
+    INSERT INTO checkouts SELECT * FROM json_populate_recordset(NULL::checkouts, ${toJson(rows)}::json) ORDER BY repo_id
+    ON CONFLICT (token_id, repo_id) DO UPDATE
+    SET last_at = excluded.last_at, policy_hash = excluded.policy_hash, branch = excluded.branch
+    WHERE excluded.last_at >= checkouts.last_at`;
 }

@@ -1,19 +1,12 @@
 "use client";
-import clsx from "clsx";
-import dynamic from "next/dynamic";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
-import type { Step } from "@/core/time-range";
 import { useFilters } from "@/features/analytics/client";
 import type { Params } from "@/ui/api";
-import type BarChartType from "@/ui/bar-chart";
-import { CARD, Card } from "@/ui/card";
-import { formatCount, formatPercent } from "@/ui/format";
-import { Skeleton } from "@/ui/states";
+import { Card } from "@/ui/card";
+import { formatChange, formatCount } from "@/ui/format";
+import { Stat, Stats } from "@/ui/stat";
+import { TimeChart } from "@/ui/time-chart";
 import type { Figure, Overview } from "./get-overview";
-
-// The chart library is most of the page's script, and the numbers should not wait for it.
-const BarChart = dynamic(() => import("@/ui/bar-chart"), { ssr: false }) as typeof BarChartType;
 
 const FIGURES: Record<Figure, { label: string; colour: string }> = {
   calls: { label: "Tool calls", colour: "var(--accent-fill)" },
@@ -21,13 +14,6 @@ const FIGURES: Record<Figure, { label: string; colour: string }> = {
   breaks: { label: "File breaks", colour: "var(--failed-fill)" },
   warnings: { label: "Warnings", colour: "var(--warn-fill)" },
   blocked: { label: "Blocked attempts", colour: "var(--block-fill)" },
-};
-
-const BAR_LABELS: Record<Step, Intl.DateTimeFormatOptions> = {
-  hour: { weekday: "short", hour: "2-digit", minute: "2-digit" },
-  day: { day: "numeric", month: "short" },
-  month: { month: "short", year: "numeric" },
-  year: { year: "numeric" },
 };
 
 function useFigureHref(): (figure: Figure, range?: Params) => string {
@@ -40,37 +26,25 @@ function useFigureHref(): (figure: Figure, range?: Params) => string {
 
 function describeChange(now: number, before: number): string {
   if (before === 0) return "None the period before";
-  if (now === before) return "Same as the period before";
-  return `${now > before ? "↑" : "↓"} ${formatPercent(Math.abs(now - before) / before)} on the period before`;
+  return now === before
+    ? "Same as the period before"
+    : `${formatChange(now, before)} from ${formatCount(before)}`;
 }
 
 export function Tiles({ overview }: { overview: Overview | undefined }) {
   const figureHref = useFigureHref();
   return (
-    <div className="grid grid-cols-2 gap-3 max-lg:*:first:col-span-2 lg:grid-cols-5">
+    <Stats>
       {(["calls", "failures", "breaks", "warnings", "blocked"] as const).map((figure) => (
-        <Link
+        <Stat
           key={figure}
-          prefetch={false}
+          label={FIGURES[figure].label}
           href={figureHref(figure)}
-          className={clsx(CARD, "flex flex-col gap-1 px-4 py-3 transition-colors hover:border-line-strong")}
-        >
-          <span className="text-muted">{FIGURES[figure].label}</span>
-          {overview ? (
-            <>
-              <span className="text-2xl font-semibold tracking-tight tabular-nums">
-                {formatCount(overview.totals[figure])}
-              </span>
-              <span className="truncate text-xs text-muted">
-                {describeChange(overview.totals[figure], overview.previous[figure])}
-              </span>
-            </>
-          ) : (
-            <Skeleton className="h-13 w-24" />
-          )}
-        </Link>
+          value={overview && formatCount(overview.totals[figure])}
+          note={overview ? describeChange(overview.totals[figure], overview.previous[figure]) : ""}
+        />
       ))}
-    </div>
+    </Stats>
   );
 }
 
@@ -85,7 +59,6 @@ export function FigureChart({
 }) {
   const [router, figureHref] = [useRouter(), useFigureHref()];
   const series = figures.map((key) => ({ key, ...FIGURES[key] }));
-  const labels = new Intl.DateTimeFormat("en-GB", BAR_LABELS[overview?.step ?? "day"]);
   const legend = series.map(({ key, label, colour }) => (
     <span key={key} className="flex items-center gap-1.5 pl-2 text-xs text-muted">
       <span aria-hidden className="size-2 rounded-xs" style={{ background: colour }} />
@@ -94,15 +67,13 @@ export function FigureChart({
   ));
   return (
     <Card title={title} actions={legend}>
-      <div className="h-56 p-3 pl-1">
+      <div className="h-48 p-3 pl-1">
         {overview && (
-          <BarChart
+          <TimeChart
             title={title}
             series={series}
-            points={overview.series.map((point) => ({
-              ...point,
-              label: labels.format(new Date(point.from)),
-            }))}
+            step={overview.step}
+            points={overview.series}
             onOpen={({ from, to }, figure) => router.push(figureHref(figure, { from, to, days: null }))}
           />
         )}

@@ -1,8 +1,9 @@
 "use client";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { InstallCommand, useRepos } from "@/features/repos/client";
+import { InstallCommand, RECORDER_PATH, useRepos } from "@/features/repos/client";
 import { CARD } from "@/ui/card";
+import { CopyBlock } from "@/ui/copy-block";
 import { EmptyState } from "@/ui/states";
 import { useViewer } from "@/ui/viewer";
 
@@ -28,11 +29,12 @@ export function FirstEvent() {
           </p>
           <InstallCommand />
         </Step>
-        <Step number={2} title="Use Claude Code as usual">
+        <Step number={2} title="Use Claude Code as usual, or bring in its past">
           <p className="text-muted">
             Commands and paths are recorded, with secrets redacted. Prompts, answers and file contents stay on
             your machine.
           </p>
+          <CopyBlock label="Import this repository’s past sessions" text={`node ${RECORDER_PATH} import`} />
         </Step>
         <Step number={3} title="Commit the .claude folder">
           <p className="text-muted">

@@ -1,5 +1,5 @@
 import { splitRange, type Step } from "@/core/time-range";
-import { type Filters, inSlice, measured, type Slice, toSlice } from "@/features/analytics";
+import { type Filters, inSlice, measured, type Slice, sliceBefore, toSlice } from "@/features/analytics";
 import { db, type Sql, sql } from "@/server/database";
 
 const MEASURES = ["calls", "failures", "warnings", "blocked"] as const;
@@ -26,10 +26,10 @@ interface Count {
 export async function getOverview(filters: Filters): Promise<Overview> {
   const slice = toSlice(filters);
   const { step, starts } = splitRange(slice);
-  const before = { ...slice, fromMs: Math.max(0, 2 * slice.fromMs - slice.toMs), toMs: slice.fromMs };
+  const before = sliceBefore(slice);
   const [counts, countsBefore, hasAny] = await Promise.all([
     countByBar(slice, starts),
-    before.fromMs < before.toMs ? countByBar(before, [before.fromMs]) : [],
+    countByBar(before, [before.fromMs]),
     hasEvents(),
   ]);
   const series = starts.map((start, bar) => ({

@@ -1,1 +1,2 @@
 export { getOverview, hasEvents } from "./get-overview";
+export { listAttention } from "./list-attention";

@@ -7,12 +7,13 @@ import { useApi } from "@/ui/api";
 import { CARD } from "@/ui/card";
 import { Page } from "@/ui/page";
 import { LoadError } from "@/ui/states";
+import { AttentionCard } from "./attention-card";
 import { FigureChart, Tiles } from "./figures";
 import { FirstEvent } from "./first-event";
 import type { Overview } from "./get-overview";
 
 export function OverviewView({ hadEvents }: { hadEvents: boolean }) {
-  const query = useApi<Overview>("/overview", useFilters().query, hadEvents ? {} : { refetchInterval: 1000 });
+  const query = useApi<Overview>("/overview", useFilters().query);
   if (!(query.data?.hasEvents ?? hadEvents)) {
     return (
       <Page title="Welcome to Hookline" lead="Connect a repository to see what Claude Code does in it.">
@@ -30,9 +31,12 @@ export function OverviewView({ hadEvents }: { hadEvents: boolean }) {
       ) : (
         <>
           <Tiles overview={query.data} />
-          <div className="grid gap-3 lg:grid-cols-2">
-            <FigureChart title="Activity" figures={["calls"]} overview={query.data} />
-            <FigureChart title="Guardrails" figures={["blocked", "warnings"]} overview={query.data} />
+          <div className="grid gap-3 xl:grid-cols-3">
+            <div className="grid min-w-0 gap-3 xl:col-span-2">
+              <FigureChart title="Activity" figures={["calls"]} overview={query.data} />
+              <FigureChart title="Guardrails" figures={["blocked", "warnings"]} overview={query.data} />
+            </div>
+            <AttentionCard />
           </div>
           <div className="grid gap-3 xl:grid-cols-3">
             <TopCommands />

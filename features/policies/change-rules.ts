@@ -1,83 +1,102 @@
 import * as v from "valibot";
-import { type Policy, ruleSchema, STAGES, withRule, withStage } from "@/core/policy";
+import { ruleSchema, STAGES } from "@/core/policy";
 import type { Actor } from "@/server/auth";
 import { Refusal } from "@/server/errors";
 import { idText, queryText } from "@/server/http";
-import { readStored } from "./latest-version";
-import { publish } from "./publish";
+import { type Change, changeSchema } from "./change";
+import { getLatest, getRepo, readStored } from "./latest-version";
+import { propose } from "./proposals";
+import { addVersion, publishChange, withPolicyLocks } from "./publish";
 
+const id = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 31 - 1));
 const reason = v.pipe(v.string(), v.trim(), v.nonEmpty("Say why, for the history"), v.maxLength(1000));
 
 export const ruleParams = v.object({ id: idText, rule: queryText });
-export const reasonSchema = v.object({ reason });
-export const stageChangeSchema = v.object({ stage: v.picklist(STAGES), reason });
-export const newRuleSchema = v.object({ rule: ruleSchema, reason });
-export const restoreSchema = v.object({ hash: v.string(), reason });
+export const reasonSchema = v.object({ reason, baseVersion: v.optional(id) });
+export const stageChangeSchema = v.object({ stage: v.picklist(STAGES), ...reasonSchema.entries });
+export const newRuleSchema = v.object({ rule: ruleSchema, ...reasonSchema.entries });
+export const restoreSchema = v.object({ hash: v.string(), ...reasonSchema.entries });
+export const submissionSchema = v.object({
+  repos: v.pipe(
+    v.array(v.object({ id, baseVersion: v.optional(id) })),
+    v.nonEmpty("Choose a repository"),
+    v.maxLength(500),
+  ),
+  change: changeSchema,
+  reason,
+});
 
-const findRule = (policy: Policy, id: string) => policy.rules.find((rule) => rule.id === id);
-
-/** Core's editing functions throw a sentence that is meant for the person. */
-function orRefuse(status: number, edit: () => Policy): Policy {
-  try {
-    return edit();
-  } catch (error) {
-    throw error instanceof Error ? new Refusal(status, error.message) : error;
-  }
-}
-
-export function setRuleStage(
+export function changeRule(
   actor: Actor,
   repoId: number,
-  ruleId: string,
-  change: v.InferOutput<typeof stageChangeSchema>,
+  change: Change,
+  { reason, baseVersion }: v.InferOutput<typeof reasonSchema>,
 ) {
-  return publish(actor, repoId, change.reason, (latest) => ({
-    policy: orRefuse(404, () => withStage(latest, ruleId, change.stage)),
-    summary: `${ruleId}: ${findRule(latest, ruleId)?.stage ?? "off"} → ${change.stage}`,
+  return withPolicyLocks([repoId], async (transaction) => ({
+    version: await publishChange(transaction, { id: repoId, baseVersion }, change, {
+      authorId: actor.id,
+      reason,
+    }),
   }));
 }
 
-export function createRule(
-  actor: Actor,
-  repoId: number,
-  { rule, reason }: v.InferOutput<typeof newRuleSchema>,
-) {
-  return publish(actor, repoId, reason, (latest) => {
-    if (findRule(latest, rule.id))
-      throw new Refusal(409, `There is already a rule named ${rule.id}. Choose another name.`);
-    return {
-      policy: orRefuse(400, () => withRule(latest, rule)),
-      summary: `Added ${rule.id} at ${rule.stage}`,
-    };
-  });
-}
+export type Submitted = { rows: ({ repoId: number } & ({ version: number } | { proposalId: number }))[] };
 
-export function removeRule(actor: Actor, repoId: number, ruleId: string, why: string) {
-  return publish(actor, repoId, why, (latest) => {
-    if (!findRule(latest, ruleId)) throw new Refusal(404, `There is no rule "${ruleId}".`);
-    return {
-      policy: { ...latest, rules: latest.rules.filter(({ id }) => id !== ruleId) },
-      summary: `Removed ${ruleId}`,
-    };
-  });
+/** An admin's change is published and a member's is proposed, in all of the repositories or in none. */
+export function submitChange(
+  actor: Actor,
+  { repos, change, reason }: v.InferOutput<typeof submissionSchema>,
+): Promise<Submitted> {
+  return withPolicyLocks(
+    repos.map((repo) => repo.id),
+    async (transaction) => {
+      const rows: Submitted["rows"] = [];
+      const note = { authorId: actor.id, reason };
+      for (const target of repos) {
+        try {
+          if (actor.role === "admin")
+            rows.push({ repoId: target.id, version: await publishChange(transaction, target, change, note) });
+          else rows.push({ repoId: target.id, proposalId: await propose(transaction, target, change, note) });
+        } catch (error) {
+          if (!(error instanceof Refusal) || repos.length === 1) throw error;
+          throw new Refusal(
+            error.status,
+            `${(await getRepo(transaction, target.id)).name}: ${error.message} Nothing was changed.`,
+          );
+        }
+      }
+      return { rows };
+    },
+  );
 }
 
 /** Publishes a policy from the history again: an earlier version, or one that was edited in git. */
 export function restorePolicy(
   actor: Actor,
   repoId: number,
-  { hash, reason }: v.InferOutput<typeof restoreSchema>,
+  { hash, reason, baseVersion }: v.InferOutput<typeof restoreSchema>,
 ) {
-  return publish(actor, repoId, reason, async (_latest, transaction) => {
+  return withPolicyLocks([repoId], async (transaction) => {
+    const latest = await getLatest(transaction, repoId);
+    if (baseVersion !== undefined && baseVersion !== latest.version) {
+      throw new Refusal(
+        409,
+        `Someone has published version ${latest.version} since. Look at it, then try again.`,
+      );
+    }
     const kept = await transaction.policy.findUnique({
       where: { repoId_hash: { repoId, hash } },
       include: { versions: { orderBy: { version: "asc" }, take: 1 } },
     });
     if (!kept) throw new Refusal(404, "This repository's history has no such policy.");
     const [earlier] = kept.versions;
+    const summary = earlier ? `Rolled back to version ${earlier.version}` : "Adopted an edit made in git";
     return {
-      policy: readStored(kept.body),
-      summary: earlier ? `Rolled back to version ${earlier.version}` : "Adopted an edit made in git",
+      version: await addVersion(transaction, latest, readStored(kept.body), {
+        authorId: actor.id,
+        summary,
+        reason,
+      }),
     };
   });
 }

@@ -1,3 +1,13 @@
-export type { RuleSeed } from "./new-rule-dialog";
+export { AdoptionNotice } from "./adoption";
+export { EditorButton } from "./editor-button";
+export { ExportDialog } from "./export-dialog";
+export { HitActions } from "./hit-actions";
+export type { RuleRow } from "./list-rules";
+export { MatcherChips } from "./matcher-chips";
 export { PolicyView } from "./policy-view";
+export { ChangeDialog } from "./reason-dialog";
 export { useRuleColumn } from "./rule-column";
+export type { RuleSeed } from "./rule-seed";
+export { RuleStage } from "./rule-stage";
+export { useRules } from "./use-rules";
+export { useSubmit } from "./use-submit";

@@ -8,7 +8,7 @@ import { CopyBlock } from "@/ui/copy-block";
 import { Dialog } from "@/ui/dialog";
 import { LoadError, Skeleton } from "@/ui/states";
 
-export const PULL_COMMAND = `node ${RECORDER_PATH} pull`;
+const PULL_COMMAND = `node ${RECORDER_PATH} pull`;
 
 export function ExportDialog({
   repoId,
@@ -17,6 +17,7 @@ export function ExportDialog({
 }: {
   repoId: number;
   version: number;
+  ruleId?: string;
   onClose(this: void): void;
 }) {
   return (
@@ -61,7 +62,6 @@ function ExportedFile({
   const query = useQuery({
     queryKey: [path, version],
     queryFn: async () => (await callApi(path)).text(),
-    refetchInterval: false,
   });
   if (query.isError) return <LoadError query={query} />;
   if (query.data === undefined) return <Skeleton className="h-73" />;

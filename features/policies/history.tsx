@@ -1,81 +1,117 @@
 "use client";
-import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
-import { sendJson } from "@/ui/api";
+import { sendJson, useApi } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
-import { type Column, Table } from "@/ui/table";
+import { Diff } from "@/ui/diff";
+import { LoadError, Skeleton } from "@/ui/states";
 import { Time } from "@/ui/time";
 import { useViewer } from "@/ui/viewer";
-import type { History, VersionRow } from "./list-versions";
+import type { DiffLine } from "./diff";
+import type { VersionRow } from "./list-versions";
 import { ReasonDialog } from "./reason-dialog";
 
-export function HistoryCard({ repoId, query }: { repoId: number; query: UseQueryResult<History> }) {
-  const isAdmin = useViewer().role === "admin";
-  const [chosen, setChosen] = useState<VersionRow>();
-  const latestHash = query.data?.rows.find(({ version }) => version !== null)?.hash;
-  const columns: Column<VersionRow>[] = [
-    {
-      title: "Version",
-      width: 124,
-      cell: ({ version }) =>
-        version === null ? (
-          <Badge tone="warn">Not published</Badge>
-        ) : (
-          <span className="tabular-nums">{version}</span>
-        ),
-    },
-    { title: "Change", cell: ({ summary }) => <span title={summary}>{summary}</span> },
-    {
-      title: "Reason",
-      cell: ({ reason }) => (
-        <span className="block py-2 whitespace-normal text-muted wrap-anywhere">{reason}</span>
-      ),
-    },
-    { title: "By", width: 132, cell: ({ author }) => author },
-    {
-      title: "When",
-      width: 92,
-      cell: ({ createdAt }) => (
-        <span className="text-muted">
-          <Time at={createdAt} />
-        </span>
-      ),
-    },
-    {
-      title: "Publish again",
-      width: 104,
-      isActions: true,
-      cell: (row) =>
-        isAdmin &&
-        row.hash !== latestHash && (
-          <Button look="quiet" size="small" onClick={() => setChosen(row)}>
-            {row.version === null ? "Adopt" : "Roll back"}
-          </Button>
-        ),
-    },
-  ];
+const AT_A_TIME = 20;
+
+export function HistoryCard({ repoId }: { repoId: number }) {
+  const query = useApi<{ rows: VersionRow[] }>(`/repos/${repoId}/versions`);
+  const [shown, setShown] = useState(AT_A_TIME);
+  const rows = query.data?.rows;
+  const latest = rows?.find(({ version }) => version !== null);
+  const baseOf = ({ version }: VersionRow) =>
+    version === null ? latest : rows?.find((row) => row.version === version - 1);
   return (
-    <Card title="History" note="Versions never change.">
-      <Table
-        label="History"
-        query={query}
-        columns={columns}
-        rowKey={({ version, hash }) => version ?? hash}
-        empty={null}
-        skeletonRows={2}
-      />
-      {chosen && (
-        <ReasonDialog
-          title={
-            chosen.version === null ? "Adopt the edit made in git" : `Roll back to version ${chosen.version}`
-          }
-          description="Its rules replace the published ones."
-          publish={(reason) => sendJson("POST", `/repos/${repoId}/versions`, { hash: chosen.hash, reason })}
-          onClose={() => setChosen(undefined)}
-        />
+    <Card title="History" note="Versions never change. Rolling back publishes a new one.">
+      {query.isError && <LoadError query={query} />}
+      <ol className="divide-y">
+        {latest &&
+          rows
+            ?.slice(0, shown)
+            .map((row) => (
+              <Version
+                key={row.version ?? row.hash}
+                repoId={repoId}
+                row={row}
+                base={baseOf(row)}
+                latest={latest}
+              />
+            ))}
+      </ol>
+      {query.isPending && <Skeleton className="m-4 h-24" />}
+      {rows && rows.length > shown && (
+        <Button className="m-4" onClick={() => setShown(shown + AT_A_TIME)}>
+          Show earlier versions
+        </Button>
       )}
     </Card>
   );
+}
+
+function Version({
+  repoId,
+  row,
+  base,
+  latest,
+}: {
+  repoId: number;
+  row: VersionRow;
+  base: VersionRow | undefined;
+  latest: VersionRow;
+}) {
+  const { version, hash, summary, reason, evidence, wasReady, author, createdAt } = row;
+  const isAdmin = useViewer().role === "admin";
+  const [showsDiff, setShowsDiff] = useState(false);
+  const [isRestoring, setIsRestoring] = useState(false);
+  return (
+    <li
+      aria-label={version === null ? summary : `Version ${version}`}
+      className="flex flex-col gap-2 px-4 py-3"
+    >
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        <div className="min-w-0 flex-1 basis-64">
+          <p className="flex flex-wrap items-center gap-2 font-medium wrap-anywhere">
+            {version === null ? <Badge tone="warn">Not published</Badge> : <Badge>v{version}</Badge>}
+            {summary}
+            {wasReady === false && <Badge tone="warn">Without enough evidence</Badge>}
+          </p>
+          <p className="mt-0.5 text-muted wrap-anywhere">
+            {[reason, evidence, author].filter(Boolean).join(" · ")} · <Time at={createdAt} />
+          </p>
+        </div>
+        <Button look="quiet" size="small" aria-expanded={showsDiff} onClick={() => setShowsDiff(!showsDiff)}>
+          Diff
+        </Button>
+        {isAdmin && (
+          <Button
+            size="small"
+            className="w-20"
+            disabled={hash === latest.hash}
+            onClick={() => setIsRestoring(true)}
+          >
+            {version === null ? "Adopt" : "Roll back"}
+          </Button>
+        )}
+      </div>
+      {showsDiff && <PolicyDiff repoId={repoId} from={base?.hash} to={hash} />}
+      {isRestoring && (
+        <ReasonDialog
+          title={version === null ? "Adopt the edit made in git" : `Roll back to version ${version}`}
+          description={`This is what changes from version ${latest.version}.`}
+          send={(why) =>
+            sendJson("POST", `/repos/${repoId}/versions`, { hash, reason: why, baseVersion: latest.version })
+          }
+          onClose={() => setIsRestoring(false)}
+        >
+          <PolicyDiff repoId={repoId} from={latest.hash} to={hash} />
+        </ReasonDialog>
+      )}
+    </li>
+  );
+}
+
+function PolicyDiff({ repoId, from, to }: { repoId: number; from: string | undefined; to: string }) {
+  const query = useApi<{ rows: DiffLine[] }>(`/repos/${repoId}/diff`, { from, to }, { isLive: false });
+  if (query.isError) return <LoadError query={query} />;
+  return query.data ? <Diff lines={query.data.rows} /> : <Skeleton className="h-14" />;
 }

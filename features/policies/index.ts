@@ -1,15 +1,19 @@
 export {
-  createRule,
+  changeRule,
   newRuleSchema,
   reasonSchema,
-  removeRule,
   restorePolicy,
   restoreSchema,
   ruleParams,
-  setRuleStage,
   stageChangeSchema,
+  submissionSchema,
+  submitChange,
 } from "./change-rules";
+export { diffPolicies, diffQuerySchema } from "./diff";
+export { getPublished } from "./latest-version";
+export { acceptProposal, dropProposal, listProposals } from "./proposals";
 export { exportPolicy, exportSettings } from "./export-policy";
 export { listRules } from "./list-rules";
 export { listVersions } from "./list-versions";
 export { publishedFor, receivePolicy, uploadSchema } from "./recorder-sync";
+export { draftException } from "./draft-exception";

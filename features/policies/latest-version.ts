@@ -3,20 +3,28 @@ import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { publicUrl } from "@/server/http";
 
-/** Stored policies hold only rules and gates, which were valid when they were stored. */
+/** A policy is stored only if it is valid. */
 export function readStored(body: unknown): Policy {
   const { policy, problems } = readPolicy(body);
   if (!policy || problems.length > 0) throw new Error(`A stored policy does not read: ${problems.join(" ")}`);
   return policy;
 }
 
-export async function findLatest(client: Transaction, repoId: number) {
+export interface Latest {
+  repoId: number;
+  version: number;
+  hash: string;
+  policy: Policy;
+}
+
+export async function getLatest(client: Transaction, repoId: number): Promise<Latest> {
   const latest = await client.policyVersion.findFirst({
     where: { repoId },
     orderBy: { version: "desc" },
     include: { policy: true },
   });
-  return latest && { version: latest.version, hash: latest.hash, policy: readStored(latest.policy.body) };
+  if (!latest) throw new Refusal(404, NO_POLICY_YET);
+  return { repoId, version: latest.version, hash: latest.hash, policy: readStored(latest.policy.body) };
 }
 
 export async function getRepo(client: Transaction, id: number) {
@@ -31,8 +39,7 @@ export const NO_POLICY_YET =
 /** The latest version as a repository's `policy.json` should hold it. */
 export async function getPublished(repoId: number): Promise<Policy & { version: number }> {
   const repo = await getRepo(db(), repoId);
-  const latest = await findLatest(db(), repoId);
-  if (!latest) throw new Refusal(404, NO_POLICY_YET);
+  const latest = await getLatest(db(), repoId);
   // Credentials are bound to an origin, so an export must keep the one that the team logged in to.
   return { ...latest.policy, server: repo.server ?? (await publicUrl()), version: latest.version };
 }

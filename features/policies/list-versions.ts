@@ -7,17 +7,14 @@ export interface VersionRow {
   hash: string;
   summary: string;
   reason: string | null;
+  /** For a promotion: its evidence at the time, and whether that was enough. */
+  evidence: string | null;
+  wasReady: boolean | null;
   author: string;
   createdAt: string;
 }
 
-export interface History {
-  rows: VersionRow[];
-  /** The policy that judged the repository's latest event: published is not yet enforced. */
-  lastSeenHash: string | null;
-}
-
-export async function listVersions(repoId: number): Promise<History> {
+export async function listVersions(repoId: number): Promise<{ rows: VersionRow[] }> {
   await getRepo(db(), repoId);
   const published = await db().policyVersion.findMany({
     where: { repoId },
@@ -29,11 +26,13 @@ export async function listVersions(repoId: number): Promise<History> {
     select: { hash: true, branch: true, createdAt: true, person: { select: { name: true } } },
   });
   const rows: VersionRow[] = [
-    ...published.map(({ version, hash, summary, reason, author, createdAt }) => ({
+    ...published.map(({ version, hash, summary, reason, evidence, wasReady, author, createdAt }) => ({
       version,
       hash,
       summary,
       reason,
+      evidence,
+      wasReady,
       author: author.name,
       createdAt: createdAt.toISOString(),
     })),
@@ -42,16 +41,11 @@ export async function listVersions(repoId: number): Promise<History> {
       hash,
       summary: branch ? `Edited in git, seen on ${branch}` : "Edited in git",
       reason: null,
+      evidence: null,
+      wasReady: null,
       author: person.name,
       createdAt: createdAt.toISOString(),
     })),
   ];
-  const [last] = await db().$queryRaw<{ hash: string | null }[]>`
-    SELECT policy_hash AS hash FROM events
-    WHERE at > now() - interval '30 days' AND scope_id IN (SELECT id FROM scopes WHERE repo_id = ${repoId})
-    ORDER BY at DESC LIMIT 1`;
-  return {
-    rows: rows.sort((a, b) => b.createdAt.localeCompare(a.createdAt)),
-    lastSeenHash: last?.hash ?? null,
-  };
+  return { rows: rows.sort((a, b) => b.createdAt.localeCompare(a.createdAt)) };
 }

@@ -1,22 +1,23 @@
 "use client";
 import { FileOutput, Plus } from "lucide-react";
-import { useQueryState } from "nuqs";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useState } from "react";
 import { FilterBar, useFilters } from "@/features/analytics/client";
 import { InstallCommand, useRepos } from "@/features/repos/client";
-import { useApi } from "@/ui/api";
+
 import { Button } from "@/ui/button";
 import { CARD, Card } from "@/ui/card";
 import { Page } from "@/ui/page";
 import { EmptyState, LoadError, Skeleton } from "@/ui/states";
-import { useViewer } from "@/ui/viewer";
+import { Tabs } from "@/ui/tabs";
+import { AdoptionCard, AdoptionNotice } from "./adoption";
+import { AllowedCard } from "./allowed-card";
+import { EditorButton } from "./editor-button";
 import { ExportDialog } from "./export-dialog";
 import { HistoryCard } from "./history";
-import type { RuleList } from "./list-rules";
-import type { History } from "./list-versions";
-import { NewRuleDialog } from "./new-rule-dialog";
-import { RolloutNotice } from "./rollout-notice";
+import { ProposalsCard } from "./proposals-card";
 import { RuleItem } from "./rule-item";
+import { useRules } from "./use-rules";
 
 const HEADING = { title: "Policy", lead: "Each rule earns its place: log, then warn, then block." };
 
@@ -45,21 +46,27 @@ export function PolicyView() {
   );
 }
 
+const TABS = { rules: "Rules", history: "History", adoption: "Adoption" };
+
 function RepoPolicy({ repoId }: { repoId: number }) {
-  const isAdmin = useViewer().role === "admin";
-  const [markedRule] = useQueryState("rule");
-  const [dialog, setDialog] = useState<"export" | "new-rule">();
-  const rules = useApi<RuleList>(`/repos/${repoId}/rules`, useFilters().query);
-  const history = useApi<History>(`/repos/${repoId}/versions`);
-  const close = () => setDialog(undefined);
+  const [tab, setTab] = useQueryState(
+    "show",
+    parseAsStringLiteral(["rules", "history", "adoption"])
+      .withDefault("rules")
+      .withOptions({ history: "push" }),
+  );
+  const [isExporting, setIsExporting] = useState(false);
+  const rules = useRules(repoId);
+  const version = rules.data?.version;
   const actions = (
     <>
-      {isAdmin && (
-        <Button disabled={!rules.data} onClick={() => setDialog("new-rule")}>
-          <Plus /> Create rule
-        </Button>
-      )}
-      <Button look="primary" disabled={!rules.data} onClick={() => setDialog("export")}>
+      <EditorButton
+        disabled={!rules.data}
+        editor={{ kind: "add", repoId, draft: { id: "", stage: "log", command: "" } }}
+      >
+        <Plus /> Create rule
+      </EditorButton>
+      <Button look="primary" disabled={!rules.data} onClick={() => setIsExporting(true)}>
         <FileOutput /> Export
       </Button>
     </>
@@ -69,31 +76,25 @@ function RepoPolicy({ repoId }: { repoId: number }) {
   return (
     <Page {...HEADING} actions={actions}>
       <FilterBar fixedRepoId={repoId} />
-      {!rules.isError && <RolloutNotice history={history.data} />}
-      <Card
-        title="Rules"
-        note={isAdmin ? "The strictest matching stage wins." : "Only an admin can change them."}
-      >
-        {rules.isError ? (
-          <LoadError query={rules} />
-        ) : (
+      {!rules.isError && <AdoptionNotice repoId={repoId} version={version} />}
+      <ProposalsCard repoId={repoId} />
+      <Tabs label="Show" options={TABS} value={tab} onChange={(show) => void setTab(show)} />
+      {tab === "history" && <HistoryCard repoId={repoId} />}
+      {tab === "adoption" && <AdoptionCard repoId={repoId} />}
+      {tab === "rules" && (
+        <Card title="Rules" note="The strictest matching stage wins.">
+          {rules.isError && <LoadError query={rules} />}
+          {rules.isPending && <Skeleton className="m-4 h-160" />}
           <ul className="divide-y">
             {rows?.map((row) => (
-              <RuleItem key={row.rule.id} repoId={repoId} row={row} isMarked={row.rule.id === markedRule} />
-            )) ?? (
-              <li className="p-4">
-                <Skeleton className="h-160" />
-              </li>
-            )}
+              <RuleItem key={row.rule.id} target={{ id: repoId, baseVersion: version }} row={row} />
+            ))}
           </ul>
-        )}
-      </Card>
-      {rules.data && <HistoryCard repoId={repoId} query={history} />}
-      {dialog === "export" && rules.data && (
-        <ExportDialog repoId={repoId} version={rules.data.version} onClose={close} />
+        </Card>
       )}
-      {dialog === "new-rule" && (
-        <NewRuleDialog seed={{ kind: "command", subject: "", repoId }} onClose={close} />
+      {tab === "rules" && rules.data && <AllowedCard target={{ id: repoId }} entries={rules.data.allow} />}
+      {isExporting && version && (
+        <ExportDialog repoId={repoId} version={version} onClose={() => setIsExporting(false)} />
       )}
     </Page>
   );

@@ -1,20 +1,18 @@
 import { hashPolicy, type Policy } from "@/core/policy";
-import type { Actor } from "@/server/auth";
+import { listEvidence } from "@/features/rollout";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
-import { findLatest, getRepo, NO_POLICY_YET } from "./latest-version";
+import { applyChange, type Change, findRule, isPromotion, ruleIdOf } from "./change";
+import { getLatest, getRepo, type Latest, readStored } from "./latest-version";
 
-export interface Change {
-  policy: Policy;
-  /** What changed, in a few words. */
-  summary: string;
-}
-
-/** Changes to one repository's policy take turns, so each builds on the one before. */
-export function withPolicyLock<Result>(repoId: number, work: (transaction: Transaction) => Promise<Result>) {
+/** Changes to a repository's policy take turns, so each builds on the one before. */
+export function withPolicyLocks<Result>(
+  repoIds: number[],
+  work: (transaction: Transaction) => Promise<Result>,
+) {
   return db().$transaction(async (transaction) => {
-    await transaction.$executeRaw`SELECT FROM repos WHERE id = ${repoId} FOR NO KEY UPDATE`;
-    await getRepo(transaction, repoId);
+    await transaction.$executeRaw`SELECT FROM repos WHERE id = ANY (${repoIds}::int[]) ORDER BY id FOR NO KEY UPDATE`;
+    for (const id of repoIds) await getRepo(transaction, id);
     return work(transaction);
   });
 }
@@ -25,32 +23,92 @@ export async function keepPolicy(
   seen: { repoId: number; personId: number; branch?: string },
   policy: Policy,
 ) {
-  const { format, rules, gates } = policy;
+  const { $schema: _schema, server: _server, version: _version, ...content } = policy;
   const hash = hashPolicy(policy);
   await transaction.$executeRaw`
     INSERT INTO policies (repo_id, hash, body, branch, person_id)
-    VALUES (${seen.repoId}, ${hash}, ${JSON.stringify({ format, rules, gates })}::json, ${seen.branch ?? null}, ${seen.personId})
+    VALUES (${seen.repoId}, ${hash}, ${JSON.stringify(content)}::json, ${seen.branch ?? null}, ${seen.personId})
     ON CONFLICT DO NOTHING`;
   return hash;
 }
 
-/** Publishes what `change` makes of the latest version. A change that changes nothing makes no version. */
-export function publish(
-  actor: Actor,
-  repoId: number,
-  reason: string,
-  change: (latest: Policy, transaction: Transaction) => Change | Promise<Change>,
-): Promise<{ version: number }> {
-  return withPolicyLock(repoId, async (transaction) => {
-    const latest = await findLatest(transaction, repoId);
-    if (!latest) throw new Refusal(409, NO_POLICY_YET);
-    const { policy, summary } = await change(latest.policy, transaction);
-    const hash = await keepPolicy(transaction, { repoId, personId: actor.id }, policy);
-    if (hash === latest.hash) return { version: latest.version };
-    const version = latest.version + 1;
-    await transaction.policyVersion.create({
-      data: { repoId, version, hash, summary, reason, authorId: actor.id },
-    });
-    return { version };
+interface Note {
+  authorId: number;
+  summary: string;
+  reason: string;
+  evidence?: string;
+  wasReady?: boolean;
+}
+
+/** Returns the version that now stands: a policy that changes nothing makes no new one. */
+export async function addVersion(
+  transaction: Transaction,
+  latest: Latest,
+  policy: Policy,
+  note: Note,
+): Promise<number> {
+  const { repoId } = latest;
+  const hash = await keepPolicy(transaction, { repoId, personId: note.authorId }, policy);
+  if (hash === latest.hash) return latest.version;
+  const version = latest.version + 1;
+  await transaction.policyVersion.create({ data: { repoId, version, hash, ...note } });
+  return version;
+}
+
+export interface Target {
+  id: number;
+  /** The version that the person was looking at. With it, they cannot overwrite a change that they have not seen. */
+  baseVersion?: number | undefined;
+}
+
+/** The latest version, unless someone has changed the rule since `baseVersion`. */
+export async function getLatestUnlessChanged(
+  transaction: Transaction,
+  { id: repoId, baseVersion }: Target,
+  change: Change,
+): Promise<Latest> {
+  const latest = await getLatest(transaction, repoId);
+  if (baseVersion === undefined || baseVersion === latest.version) return latest;
+  const base = await transaction.policyVersion.findUnique({
+    where: { repoId_version: { repoId, version: baseVersion } },
+    include: { policy: true },
+  });
+  if (!base) throw new Refusal(404, `There is no version ${baseVersion}.`);
+  const id = ruleIdOf(change);
+  if (
+    JSON.stringify(findRule(readStored(base.policy.body), id)) !== JSON.stringify(findRule(latest.policy, id))
+  ) {
+    throw new Refusal(
+      409,
+      `Someone changed ${id} after version ${baseVersion}. Look at version ${latest.version}, then make the change again.`,
+    );
+  }
+  return latest;
+}
+
+export async function publishChange(
+  transaction: Transaction,
+  target: Target,
+  change: Change,
+  note: Pick<Note, "authorId" | "reason">,
+): Promise<number> {
+  const latest = await getLatestUnlessChanged(transaction, target, change);
+  const { policy, summary } = applyChange(latest.policy, change);
+  const id = ruleIdOf(change);
+  if (!isPromotion(latest.policy, policy, id))
+    return addVersion(transaction, latest, policy, { ...note, summary });
+
+  // Evidence speaks only for the matcher that gathered it, and for the step that comes next.
+  const evidence =
+    change.kind === "stage"
+      ? (await listEvidence(transaction, target.id)).find(({ rule }) => rule === id)
+      : undefined;
+  const skipsWarning = evidence?.stage === "log" && findRule(policy, id)?.stage !== "warn";
+  const wasReady = Boolean(evidence?.readiness.isReady) && !skipsWarning;
+  return addVersion(transaction, latest, policy, {
+    ...note,
+    summary,
+    evidence: evidence?.readiness.summary,
+    wasReady,
   });
 }

@@ -1,34 +1,45 @@
 "use client";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useChange } from "@/ui/api";
 import { Dialog, DialogActions } from "@/ui/dialog";
-import { Form, TextField } from "@/ui/form";
+import { Form, type FormValues, TextField } from "@/ui/form";
+import type { Change } from "./change";
+import type { Target } from "./publish";
+import { useSubmit } from "./use-submit";
 
 interface ReasonDialogProps {
   title: string;
   description: ReactNode;
-  publish(this: void, reason: string): Promise<unknown>;
+  send(this: void, reason: string, value: FormValues): Promise<unknown>;
   onClose(this: void): void;
+  children?: ReactNode;
 }
 
 /** Every change to a policy is a new version, and says why. */
-export function ReasonDialog({ title, description, publish, onClose }: ReasonDialogProps) {
-  const change = useChange(async (reason: string) => {
-    await publish(reason);
+export function ReasonDialog({ title, description, send, onClose, children }: ReasonDialogProps) {
+  const { verb, effect } = useSubmit();
+  // The first `send` is kept: it holds the version that the person saw, whatever has loaded since.
+  const [sendAsOpened] = useState(() => send);
+  const change = useChange(async (value: FormValues) => {
+    await sendAsOpened(value("reason"), value);
     onClose();
   });
   return (
     <Dialog title={title} description={description} onClose={onClose}>
-      <Form onValues={(value) => change.mutate(value("reason"))}>
-        <TextField
-          label="Reason"
-          name="reason"
-          required
-          maxLength={1000}
-          hint="This publishes a new version. It takes effect when someone pulls and commits it."
-        />
-        <DialogActions label="Publish" change={change} />
+      <Form onValues={change.mutate}>
+        {children}
+        <TextField label="Reason" name="reason" required maxLength={1000} hint={effect} />
+        <DialogActions label={verb} change={change} />
       </Form>
     </Dialog>
   );
+}
+
+export function ChangeDialog({
+  target,
+  change,
+  ...props
+}: Omit<ReasonDialogProps, "send"> & { target: Target; change: Change }) {
+  const { submit } = useSubmit();
+  return <ReasonDialog {...props} send={(reason) => submit([target], change, reason)} />;
 }

@@ -7,7 +7,7 @@ import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { getPublished, NO_POLICY_YET } from "./latest-version";
-import { keepPolicy, withPolicyLock } from "./publish";
+import { keepPolicy, withPolicyLocks } from "./publish";
 
 export const uploadSchema = v.object({
   repo: repoSchema,
@@ -20,7 +20,7 @@ export async function receivePolicy(actor: Actor, upload: PolicyUpload): Promise
   const { policy, problems } = readPolicy(upload.policy);
   if (!policy || problems.length > 0) throw new Refusal(400, problems.slice(0, 5).join(" "));
   const repoId = await ensureRepo(upload.repo);
-  await withPolicyLock(repoId, async (transaction) => {
+  await withPolicyLocks([repoId], async (transaction) => {
     const hash = await keepPolicy(transaction, { repoId, personId: actor.id, branch: upload.branch }, policy);
     if ((await transaction.policyVersion.count({ where: { repoId } })) > 0) return;
     await transaction.repo.update({ where: { id: repoId }, data: { server: policy.server } });

@@ -1,29 +1,28 @@
 "use client";
 import { Plus } from "lucide-react";
 import Link from "next/link";
-import { useState } from "react";
 import { useFilters } from "@/features/analytics/client";
-import { Button, buttonClass } from "@/ui/button";
+import { buttonClass } from "@/ui/button";
 import type { Column } from "@/ui/table";
-import { useViewer } from "@/ui/viewer";
-import { NewRuleDialog, type RuleSeed } from "./new-rule-dialog";
+import { EditorButton } from "./editor-button";
+import { ruleFrom, type RuleSeed } from "./rule-seed";
+import { useSubmit } from "./use-submit";
 
 type RowSeed = RuleSeed | { kind: "rule"; subject: string };
 
-/** For an admin, a column that makes a rule from each row, or opens the rule that the row stands for. */
+/** A column that makes a rule from each row, or opens the rule that the row stands for. Viewers get none. */
 export function useRuleColumn<Row>(seedOf: (row: Row) => RowSeed): Column<Row>[] {
-  if (useViewer().role !== "admin") return [];
-  return [{ title: "Rule", width: 132, isActions: true, cell: (row) => <RuleAction seed={seedOf(row)} /> }];
+  if (!useSubmit().canSubmit) return [];
+  return [{ title: "Rule", width: 128, isActions: true, cell: (row) => <RuleAction seed={seedOf(row)} /> }];
 }
 
 function RuleAction({ seed }: { seed: RowSeed }) {
   const { href } = useFilters();
-  const [isOpen, setIsOpen] = useState(false);
   if (seed.kind === "rule") {
     return (
       <Link
         prefetch={false}
-        href={href("/policy", { rule: seed.subject })}
+        href={href(`/policy/${encodeURIComponent(seed.subject)}`)}
         className={buttonClass({ look: "quiet", size: "small" })}
       >
         Open rule
@@ -31,11 +30,13 @@ function RuleAction({ seed }: { seed: RowSeed }) {
     );
   }
   return (
-    <>
-      <Button look="quiet" size="small" className="align-middle" onClick={() => setIsOpen(true)}>
-        <Plus /> Create rule
-      </Button>
-      {isOpen && <NewRuleDialog seed={seed} onClose={() => setIsOpen(false)} />}
-    </>
+    <EditorButton
+      look="quiet"
+      size="small"
+      className="align-middle"
+      editor={{ kind: "add", draft: ruleFrom(seed), repoId: seed.repoId }}
+    >
+      <Plus /> Create rule
+    </EditorButton>
   );
 }

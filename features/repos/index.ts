@@ -1,2 +1,2 @@
 export { ensureRepo } from "./ensure-repo";
-export { listRepos, type RepoRow } from "./list-repos";
+export { listRepos, repoList, type RepoRow } from "./list-repos";

@@ -1,4 +1,5 @@
 import { db } from "@/server/database";
+import { type Page, pagingSchema, slice } from "@/server/http";
 
 export interface RepoRow {
   id: number;
@@ -16,3 +17,10 @@ export function listRepos(): Promise<RepoRow[]> {
         ELSE key END AS label
     FROM repos ORDER BY lower(name), id`;
 }
+
+export const repoList = {
+  name: "repos",
+  columns: ["id", "name", "key"] satisfies (keyof RepoRow)[],
+  querySchema: pagingSchema,
+  load: async (_query: unknown, page: Page) => slice(await listRepos(), page),
+};

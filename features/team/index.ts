@@ -17,5 +17,5 @@ export {
   pollLogin,
   startLogin,
 } from "./machine-login";
-export { listPeople, removePerson, roleChangeSchema, setRole } from "./people";
+export { personList, removePerson, roleChangeSchema, setRole } from "./people";
 export { createToken, listTokens, newTokenSchema, revokeOwnMachineToken, revokeToken } from "./tokens";

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { type Role, ROLES } from "@/core/roles";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
+import { type Page, pagingSchema, slice } from "@/server/http";
 
 export interface PersonRow {
   id: number;
@@ -14,7 +15,7 @@ export interface PersonRow {
 
 export const roleChangeSchema = v.object({ role: v.picklist(ROLES) });
 
-export async function listPeople(): Promise<PersonRow[]> {
+async function listPeople(): Promise<PersonRow[]> {
   const people = await db().person.findMany({ orderBy: [{ name: "asc" }, { id: "asc" }] });
   return people.map(({ id, name, email, role, removedAt }) => ({
     id,
@@ -24,6 +25,13 @@ export async function listPeople(): Promise<PersonRow[]> {
     isRemoved: removedAt !== null,
   }));
 }
+
+export const personList = {
+  name: "people",
+  columns: ["id", "name", "email", "role", "isRemoved"] satisfies (keyof PersonRow)[],
+  querySchema: pagingSchema,
+  load: async (_query: unknown, page: Page) => slice(await listPeople(), page),
+};
 
 /** Holds off other changes to the team until the transaction ends. */
 export async function lockPeople(transaction: Transaction): Promise<void> {

@@ -1,4 +1,5 @@
 "use client";
+import type { ReactNode } from "react";
 import { InstallCommand, RECORDER_PATH } from "@/features/repos/client";
 import { Card } from "@/ui/card";
 import { CopyBlock } from "@/ui/copy-block";
@@ -7,9 +8,9 @@ import { useViewer } from "@/ui/viewer";
 import { PeopleCard } from "./people-card";
 import { TokensCard } from "./tokens-card";
 
-export function SettingsView() {
+export function SettingsView({ children }: { children: ReactNode }) {
   return (
-    <Page title="Settings" lead="Your team, its machines and its tokens.">
+    <Page title="Settings" lead="Your team, its machines and tokens, and the prices behind cost estimates.">
       <PeopleCard />
       <TokensCard />
       {useViewer().role !== "viewer" && (
@@ -22,6 +23,7 @@ export function SettingsView() {
           </div>
         </Card>
       )}
+      {children}
     </Page>
   );
 }

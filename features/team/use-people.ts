@@ -4,5 +4,5 @@ import { useApi } from "@/ui/api";
 import type { PersonRow } from "./people";
 
 export function usePeople() {
-  return useApi<List<PersonRow>>("/people", { limit: 1000 }, { refetchInterval: 30_000 });
+  return useApi<List<PersonRow>>("/people", { limit: 1000 }, { isLive: false });
 }

@@ -66,6 +66,8 @@ CREATE TABLE policy_versions (
   hash       text NOT NULL,
   summary    text NOT NULL,
   reason     text NOT NULL,
+  evidence   text,
+  was_ready  boolean,
   author_id  integer NOT NULL REFERENCES people,
   created_at timestamptz(3) NOT NULL DEFAULT now(),
   PRIMARY KEY (repo_id, version),
@@ -96,8 +98,24 @@ CREATE TABLE sessions (
   key        text NOT NULL,
   started_at timestamptz(3) NOT NULL,
   last_at    timestamptz(3) NOT NULL,
-  UNIQUE (person_id, key)
+  scope_ids  integer[],
+  UNIQUE (key, person_id)
 );
+
+CREATE INDEX sessions_started_at ON sessions (started_at);
+
+-- What each machine last reported from each repository.
+CREATE TABLE checkouts (
+  token_id    integer NOT NULL REFERENCES tokens,
+  repo_id     integer NOT NULL REFERENCES repos,
+  last_at     timestamptz(3) NOT NULL,
+  policy_hash text,
+  branch      text,
+  PRIMARY KEY (token_id, repo_id)
+);
+
+-- Advanced after each commit of events, so that an open page can cheaply ask whether anything is new.
+CREATE SEQUENCE pulse;
 
 -- A partitioned table's unique key must hold the time, which differs between two reports of one event.
 CREATE TABLE event_keys (
@@ -113,6 +131,7 @@ CREATE TABLE events (
   scope_id        integer NOT NULL,
   token_id        integer,
   duration_ms     integer,
+  is_imported     boolean NOT NULL,
   kind            text NOT NULL,
   detail          text,
   agent           text NOT NULL,
@@ -125,6 +144,9 @@ CREATE TABLE events (
   target          text,
   families        text[],
   failed_families text[],
+  edited_paths    text[],
+  builtins        text[],
+  tokens          integer[],
   rules           text[],
   stages          text[],
   status          text,
@@ -135,6 +157,11 @@ CREATE TABLE events (
 ) PARTITION BY RANGE (at);
 
 CREATE INDEX events_session ON events (session_id);
+CREATE INDEX events_families ON events USING gin (families) WHERE status IS NOT NULL AND families IS NOT NULL;
+CREATE INDEX events_edited ON events USING gin (edited_paths) WHERE edited_paths IS NOT NULL;
+CREATE INDEX events_matched ON events (at) WHERE rules IS NOT NULL;
+CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;
+CREATE INDEX events_unsuccessful ON events (status, at) WHERE status <> 'ok';
 
 -- Attaching a table, unlike creating a partition, lets reads and writes of events go on.
 CREATE FUNCTION ensure_event_partition(moment timestamptz) RETURNS void LANGUAGE plpgsql SET timezone = 'UTC' AS $$
@@ -149,19 +176,23 @@ BEGIN
   EXECUTE format('ALTER TABLE events ATTACH PARTITION %I FOR VALUES FROM (%L) TO (%L)', name, month, month + interval '1 month');
 END $$;
 
--- Every figure is kept by quarter hour and by UTC day, for its scope and, as scope 0, for the whole team.
+-- Every figure is kept for its scope, for its repository (as minus that id) and for the team (as 0).
 CREATE TABLE rollups (
-  bucket    timestamptz(3) NOT NULL,
-  amount    bigint NOT NULL,
-  count     integer NOT NULL,
-  scope_id  integer NOT NULL,
-  minutes   smallint NOT NULL,
-  is_team   boolean NOT NULL,
-  measure   text COLLATE "C" NOT NULL,
-  key       text COLLATE "C" NOT NULL,
-  part      text COLLATE "C" NOT NULL,
-  PRIMARY KEY (measure, is_team, minutes, bucket, scope_id, key, part)
+  bucket   timestamptz(3) NOT NULL,
+  amount   bigint NOT NULL,
+  count    integer NOT NULL,
+  scope_id integer NOT NULL,
+  minutes  smallint NOT NULL,
+  measure  text COLLATE "C" NOT NULL,
+  key      text COLLATE "C" NOT NULL,
+  part     text COLLATE "C" NOT NULL,
+  people   varbit,
+  PRIMARY KEY (measure, minutes, scope_id, bucket, key, part)
 ) WITH (fillfactor = 85);
+
+-- A set of people is a string of bits, one for each id, so that sets merge by OR.
+CREATE FUNCTION with_person(people varbit, id integer) RETURNS varbit LANGUAGE sql IMMUTABLE
+RETURN set_bit(people || repeat('0', id + 1 - length(people))::varbit, id, 1);
 
 -- A null path is a failure that no edit explains.
 CREATE TABLE episodes (
@@ -181,3 +212,54 @@ CREATE TABLE episodes (
 );
 
 CREATE INDEX episodes_broke_at ON episodes (broke_at);
+
+-- US dollars for a million tokens, from a UTC day until the model's next row.
+CREATE TABLE prices (
+  model          text NOT NULL,
+  from_day       date NOT NULL,
+  input          double precision NOT NULL,
+  output         double precision NOT NULL,
+  cache_write_5m double precision NOT NULL,
+  cache_write_1h double precision NOT NULL,
+  cache_read     double precision NOT NULL,
+  PRIMARY KEY (model, from_day)
+);
+
+INSERT INTO prices
+SELECT unnest(models), '2025-01-01', input, output, input * 1.25, input * 2, cache_read
+FROM (VALUES
+  ('{claude-fable-5-1}'::text[], 10, 50, 0.25),
+  ('{claude-fable-5}', 10, 50, 1),
+  ('{claude-opus-5-6, claude-opus-5-5}', 4, 20, 0.2),
+  ('{claude-opus-5, claude-opus-4-8, claude-opus-4-7, claude-opus-4-6, claude-opus-4-5}', 5, 25, 0.5),
+  ('{claude-opus-4-1, claude-opus-4}', 15, 75, 1.5),
+  ('{claude-sonnet-5-6, claude-sonnet-5-5}', 2, 10, 0.1),
+  ('{claude-sonnet-5}', 2, 10, 0.2),
+  ('{claude-sonnet-4-6, claude-sonnet-4-5, claude-sonnet-4}', 3, 15, 0.3),
+  ('{claude-haiku-4-5}', 1, 5, 0.1)
+) listed (models, input, output, cache_read);
+
+CREATE TABLE wrong_hits (
+  event_id   uuid NOT NULL,
+  rule       text NOT NULL,
+  person_id  integer NOT NULL REFERENCES people,
+  created_at timestamptz(3) NOT NULL DEFAULT now(),
+  PRIMARY KEY (event_id, rule)
+);
+
+CREATE TABLE proposals (
+  id           serial PRIMARY KEY,
+  repo_id      integer NOT NULL REFERENCES repos,
+  base_version integer NOT NULL,
+  change       json NOT NULL,
+  summary      text NOT NULL,
+  reason       text NOT NULL,
+  author_id    integer NOT NULL REFERENCES people,
+  created_at   timestamptz(3) NOT NULL DEFAULT now()
+);
+
+CREATE TABLE dismissals (
+  key        text PRIMARY KEY,
+  person_id  integer NOT NULL REFERENCES people,
+  created_at timestamptz(3) NOT NULL DEFAULT now()
+);

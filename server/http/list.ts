@@ -2,6 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import * as v from "valibot";
 import { Refusal } from "../errors";
 import { integerText } from "./fields";
+import { route } from "./route";
 
 const MAX_PAGE_ROWS = 1000;
 const MAX_CSV_ROWS = 100_000;
@@ -26,14 +27,28 @@ export function slice<Row>(rows: Row[], { offset, limit }: Page): List<Row> {
   return { rows: rows.slice(offset, offset + limit), total: rows.length };
 }
 
-/** Answers with one page as JSON, or with the whole list as a CSV file. */
-export async function answerList<Row extends object>(
-  { limit, offset, format }: v.InferOutput<typeof pagingSchema>,
-  csv: { name: string; columns: (keyof Row & string)[] },
-  load: (page: Page) => Promise<List<Row>>,
+export interface ListDefinition<Query, Row> {
+  /** For the CSV file. */
+  name: string;
+  columns: (keyof Row & string)[];
+  querySchema: v.GenericSchema<unknown, Query>;
+  load(this: void, query: Query, page: Page): Promise<List<Row>>;
+}
+
+type Paging = v.InferOutput<typeof pagingSchema>;
+
+/** A route that any viewer may read, as one page of JSON or as a CSV file of the whole list. */
+export function listRoute<Query extends Paging, Row extends object>(list: ListDefinition<Query, Row>) {
+  return route({ access: "viewer", query: list.querySchema }, ({ query }) => answerList(list, query));
+}
+
+async function answerList<Query extends Paging, Row extends object>(
+  { name, columns, load }: ListDefinition<Query, Row>,
+  query: Query,
 ): Promise<List<Row> | Response> {
-  if (format === "json") return load({ limit: limit ?? 100, offset });
-  const { rows, total } = await load({ limit: limit ?? MAX_CSV_ROWS, offset });
+  const { limit, offset, format } = query;
+  if (format === "json") return load(query, { limit: limit ?? 100, offset });
+  const { rows, total } = await load(query, { limit: limit ?? MAX_CSV_ROWS, offset });
   if (limit === undefined && total - offset > MAX_CSV_ROWS) {
     throw new Refusal(
       413,
@@ -42,7 +57,7 @@ export async function answerList<Row extends object>(
   }
   const text = stringify(rows, {
     header: true,
-    columns: csv.columns,
+    columns,
     escape_formulas: true,
     cast: {
       date: (date) => date.toISOString(),
@@ -53,7 +68,7 @@ export async function answerList<Row extends object>(
   return new Response(text, {
     headers: {
       "content-type": "text/csv; charset=utf-8",
-      "content-disposition": `attachment; filename="hookline-${csv.name}.csv"`,
+      "content-disposition": `attachment; filename="hookline-${name}.csv"`,
     },
   });
 }

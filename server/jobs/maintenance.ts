@@ -26,7 +26,7 @@ async function deleteExpired(): Promise<void> {
 }
 
 /** PGlite has no background processes: without this, statistics go stale and the write-ahead log only grows. */
-async function tendEmbedded(): Promise<void> {
+export async function tendEmbedded(): Promise<void> {
   const grown = await db().$queryRaw<{ name: string }[]>`
     SELECT oid::regclass::text AS name FROM pg_class
     WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND pg_relation_size(oid) / 8192 > relpages * 1.1`;

@@ -5,11 +5,12 @@ import { emailSchema, passwordSchema } from "../auth/account-fields";
 import { StartError } from "../errors";
 import { describeIssue, integerText } from "../http/fields";
 
-export const USAGE = `Usage: hookline serve [--port N] [--host H] [--data DIR]
+export const USAGE = `Usage: hookline serve [--port N] [--host H] [--data DIR] [--demo]
 
   --port N    The port to listen on (default: $PORT, else 3000; 0 picks a free one)
   --host H    The address to listen on (default: 127.0.0.1, this machine only)
   --data DIR  Where the embedded database and the signing secret live (default: .hookline-data)
+  --demo      Serve a made-up team's 90 days from a temporary database
 
 With DATABASE_URL set, Hookline uses that Postgres.`;
 
@@ -45,8 +46,15 @@ export interface HeadlessAdmin {
   token: string | undefined;
 }
 
+export type Config = ReturnType<typeof readConfig>;
+
 export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
-  const { port = env.PORT || "3000", host = "127.0.0.1", data = ".hookline-data" } = readFlags(args);
+  const {
+    port = env.PORT || "3000",
+    host = "127.0.0.1",
+    data = ".hookline-data",
+    demo = false,
+  } = readFlags(args);
   const setVariables = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
   const parsed = v.safeParse(settingsSchema, { ...setVariables, "--port": port });
   if (!parsed.success) throw new StartError(describeIssue(parsed.issues[0]));
@@ -59,6 +67,7 @@ export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
     publicUrl: settings.HOOKLINE_URL?.origin,
     secret: settings.HOOKLINE_SECRET,
     admin: readAdmin(settings),
+    isDemo: demo,
   };
 }
 
@@ -66,7 +75,12 @@ function readFlags(args: string[]) {
   try {
     return parseArgs({
       args,
-      options: { port: { type: "string" }, host: { type: "string" }, data: { type: "string" } },
+      options: {
+        port: { type: "string" },
+        host: { type: "string" },
+        data: { type: "string" },
+        demo: { type: "boolean" },
+      },
     }).values;
   } catch (error) {
     throw new StartError(`${error instanceof Error ? error.message : "Bad arguments"}\n\n${USAGE}`);

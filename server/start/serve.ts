@@ -1,24 +1,33 @@
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import type { RequestListener } from "node:http";
 import { isIPv6 } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
+import type { TeamSize } from "../demo/sample-team";
 import { StartError } from "../errors";
-import { startMaintenance } from "../jobs/maintenance";
+import { startMaintenance, tendEmbedded } from "../jobs/maintenance";
 import { setRuntime } from "../runtime";
-import { readConfig, USAGE } from "./config";
+import { type Config, readConfig, USAGE } from "./config";
 import { createDataFolder, loadSecret } from "./data-folder";
 import { prepareFirstAdmin } from "./first-admin";
 import { listen } from "./listen";
 import { loadApp } from "./load-app";
 
-/** `hookline serve`. Resolves with the exit code once the server has stopped. */
-export async function serve(args: string[]): Promise<number> {
+/**
+ * `hookline serve`. Resolves with the exit code once the server has stopped. Benchmarks pass `sample`, to
+ * start by adding a made-up team of that size.
+ */
+export async function serve(args: string[], sample?: TeamSize): Promise<number> {
   if (args.includes("--help") || args.includes("-h")) {
     console.log(USAGE);
     return 0;
   }
   try {
-    await serveUntilSignal(readConfig(args, process.env));
+    const config = readConfig(args, process.env);
+    await (config.isDemo ? serveDemo(config) : serveUntilSignal(config, sample));
     return 0;
   } catch (error) {
     console.error(error instanceof StartError ? error.message : error);
@@ -26,39 +35,71 @@ export async function serve(args: string[]): Promise<number> {
   }
 }
 
-async function serveUntilSignal(config: ReturnType<typeof readConfig>): Promise<void> {
-  const { dataFolder, databaseUrl, publicUrl } = config;
+/** A demo has a database of its own, whatever is configured, and leaves nothing behind. */
+async function serveDemo(config: Config): Promise<void> {
+  const dataFolder = await mkdtemp(join(tmpdir(), "hookline-demo-"));
+  try {
+    await serveUntilSignal(
+      { ...config, dataFolder, databaseUrl: undefined, secret: undefined },
+      { people: 8, repos: 3, sessionsADay: 1.2 },
+    );
+  } finally {
+    await rm(dataFolder, { recursive: true });
+  }
+}
+
+async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void> {
+  const { dataFolder, databaseUrl, publicUrl, isDemo } = config;
   const listener = await listen(config.host, config.port);
   const origin = publicUrl ?? `http://${hostForLinks(config.host)}:${listener.port}`;
   if (!databaseUrl || !config.secret) await createDataFolder(dataFolder);
   // Listeners stay on, because npm passes on a signal that the terminal has already sent.
-  const signals = new EventTarget();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.on(signal, () => signals.dispatchEvent(new Event("stop")));
-  const stopped = once(signals, "stop");
+  const stopping = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
+  const stopped = once(stopping.signal, "abort");
 
   const [database, app] = await Promise.all([
     openDatabase(databaseUrl, dataFolder),
     loadApp(origin, listener.port),
   ]);
   try {
-    setRuntime({
-      database: database.client,
-      fragments: Prisma,
-      secret: config.secret ?? (await loadSecret(dataFolder)),
-      publicUrl,
-    });
+    const secret = config.secret ?? (await loadSecret(dataFolder));
+    setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, isDemo });
     const setupPath = await prepareFirstAdmin(config.admin);
     const stopMaintenance = startMaintenance(!databaseUrl);
+    if (sample) await fillPrivately(app, sample, !databaseUrl, stopping.signal);
+    if (stopping.signal.aborted) return await stopMaintenance();
     listener.serve(app);
-    console.log(`Hookline is ready at ${origin} (${databaseUrl ? "on Postgres" : `data in ${dataFolder}`})`);
-    if (setupPath) console.log(`\nOpen this one-time link to create the admin:\n\n  ${origin}${setupPath}\n`);
+    const place = isDemo
+      ? "a demo: all data is made up, and is deleted when it stops"
+      : databaseUrl
+        ? "on Postgres"
+        : `data in ${dataFolder}`;
+    const setup = setupPath
+      ? `\n\nOpen this one-time link to create the admin:\n\n  ${origin}${setupPath}\n`
+      : "";
+    console.log(`Hookline is ready at ${origin} (${place})${setup}`);
     await stopped;
     await listener.close();
     await stopMaintenance();
   } finally {
     await database.close();
   }
+}
+
+/** Through a port of its own, so that the public one says "starting" until the data is whole. */
+async function fillPrivately(
+  app: RequestListener,
+  size: TeamSize,
+  isEmbedded: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  console.log("Making up a team's last 90 days…");
+  const { fillDemo } = await import("../demo/fill-demo");
+  const listener = await listen("127.0.0.1", 0);
+  listener.serve(app);
+  await fillDemo(`http://127.0.0.1:${listener.port}`, size, signal).finally(() => listener.close());
+  if (isEmbedded) await tendEmbedded();
 }
 
 function hostForLinks(host: string): string {

@@ -86,10 +86,10 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
 
   test("a broken file opens its episode and the failing check", async () => {
     await page.goto("/files");
-    await page.getByRole("link", { name: "app/[id]/page.tsx" }).click();
+    await cellsOf(page, "Edited files", "app/[id]/page.tsx").first().getByRole("link").click();
     await see(page.getByText("the only file edited since the check passed")).toBeVisible();
     await page.getByRole("link", { name: "The failing check" }).click();
-    await see(page.getByRole("dialog")).toContainText("Failed");
+    await see(page.getByRole("dialog", { name: "Bash" })).toContainText("Failed");
   });
 
   test.for([
@@ -105,11 +105,11 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await page.goto(path);
     await cellsOf(page, table, text).getByRole("button", { name: "Create rule" }).click();
     const dialog = page.getByRole("dialog");
-    await dialog.getByLabel("Repository").selectOption("shop");
+    await dialog.getByLabel("shop").check();
     await dialog.getByLabel("Reason").fill("Seen often");
-    await dialog.getByRole("button", { name: "Create rule" }).click();
+    await dialog.getByRole("button", { name: "Publish" }).click();
     await see(
-      page.getByRole("listitem", { name: rule.id }).getByRole("button", { pressed: true }),
+      page.getByRole("group", { name: `Stage of ${rule.id}` }).getByRole("button", { pressed: true }),
     ).toHaveText("log");
     const repo = new URL(page.url()).searchParams.get("repo");
     expect((await server.get(`/repos/${repo}/policy`)).rules).toContainEqual({ ...rule, stage: "log" });

@@ -146,12 +146,10 @@ describe.skipIf(!canRunClient || !chromiumPath)("the whole loop", { timeout: 120
 
   test("after promotion and pull, the same push is refused and shows as blocked", async () => {
     await openView(page, "Policy");
-    await see(page.getByText("Version 2 is published, and it judged the latest event")).toBeVisible();
+    await see(page.getByText("Version 2 is published, and runs on 1 of 1 machine")).toBeVisible();
     const before = await exportSnippet();
     await moveRule(page, "git-force-push", "block", "The warning was right");
-    await see(
-      page.getByText("Version 3 is published, but the latest event was judged by version 2"),
-    ).toBeVisible();
+    await see(page.getByText("Version 3 is published, and runs on 0 of 1 machine")).toBeVisible();
     const after = await exportSnippet();
     snippet = after.text;
     expect(before.text).not.toContain("git push");

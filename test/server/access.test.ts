@@ -66,13 +66,27 @@ describeOnEachDatabase("access", (database) => {
   });
 
   test("each role changes only what it should", async () => {
-    const ownTokens = ["DELETE /api/v1/me/token", "DELETE /api/v1/tokens/999", "POST /api/v1/tokens"];
+    const forViewers = [
+      "POST /api/v1/repos/999/backtest",
+      "DELETE /api/v1/me/token",
+      "DELETE /api/v1/tokens/999",
+      "POST /api/v1/tokens",
+    ];
     const viewer = await addPerson(server, "viewer");
     expect(viewer.machineToken).toBeUndefined();
-    expect(await reachable({ cookie: viewer.cookie }, writes)).toEqual(ownTokens);
+    expect(await reachable({ cookie: viewer.cookie }, writes)).toEqual(forViewers.toSorted());
     const member = await addPerson(server, "member");
     expect(await reachable({ cookie: member.cookie }, writes)).toEqual(
-      [...ownTokens, "POST /api/v1/events", "POST /api/v1/login/decision", "POST /api/v1/policies"].sort(),
+      [
+        ...forViewers,
+        "POST /api/v1/events",
+        "POST /api/v1/login/decision",
+        "POST /api/v1/changes",
+        "DELETE /api/v1/proposals/999",
+        "POST /api/v1/events/999/mark",
+        "POST /api/v1/suggestions/dismissal",
+        "POST /api/v1/policies",
+      ].sort(),
     );
   });
 

@@ -88,6 +88,7 @@ describeOnEachDatabase("a first start", (database) => {
   test("makes the tables that the Prisma schema describes", async () => {
     const TYPES: Record<string, string> = {
       Int: "int4",
+      Float: "float8",
       BigInt: "int8",
       String: "text",
       Boolean: "bool",
@@ -98,6 +99,8 @@ describeOnEachDatabase("a first start", (database) => {
     const NATIVE: Record<string, string> = {
       Timestamptz: "timestamptz",
       Uuid: "uuid",
+      Date: "date",
+      VarBit: "varbit",
       SmallInt: "int2",
       Json: "json",
     };

@@ -1,6 +1,4 @@
-import { EPISODE_COLUMNS, episodesQuerySchema, listEpisodes } from "@/features/files";
-import { answerList, route } from "@/server/http";
+import { episodeList } from "@/features/files";
+import { listRoute } from "@/server/http";
 
-export const GET = route({ access: "viewer", query: episodesQuerySchema }, ({ query }) =>
-  answerList(query, { name: "episodes", columns: EPISODE_COLUMNS }, (page) => listEpisodes(query, page)),
-);
+export const GET = listRoute(episodeList);

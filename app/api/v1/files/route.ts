@@ -1,6 +1,4 @@
-import { FILE_COLUMNS, filesQuerySchema, listFiles } from "@/features/files";
-import { answerList, route } from "@/server/http";
+import { fileList } from "@/features/files";
+import { listRoute } from "@/server/http";
 
-export const GET = route({ access: "viewer", query: filesQuerySchema }, ({ query }) =>
-  answerList(query, { name: "files", columns: FILE_COLUMNS }, (page) => listFiles(query, page)),
-);
+export const GET = listRoute(fileList);

@@ -1,8 +1,4 @@
-import { listRepos } from "@/features/repos";
-import { answerList, pagingSchema, route, slice } from "@/server/http";
+import { repoList } from "@/features/repos";
+import { listRoute } from "@/server/http";
 
-export const GET = route({ access: "viewer", query: pagingSchema }, ({ query }) =>
-  answerList(query, { name: "repos", columns: ["id", "name", "key"] }, async (page) =>
-    slice(await listRepos(), page),
-  ),
-);
+export const GET = listRoute(repoList);

@@ -1,5 +1,5 @@
 import { filtersSchema } from "@/features/analytics";
-import { createRule, listRules, newRuleSchema } from "@/features/policies";
+import { changeRule, listRules, newRuleSchema } from "@/features/policies";
 import { idParams, route } from "@/server/http";
 
 export const GET = route({ access: "viewer", params: idParams, query: filtersSchema }, ({ params, query }) =>
@@ -8,5 +8,5 @@ export const GET = route({ access: "viewer", params: idParams, query: filtersSch
 
 export const POST = route(
   { access: "admin", params: idParams, body: newRuleSchema },
-  ({ actor, params, body }) => createRule(actor, params.id, body),
+  ({ actor, params, body }) => changeRule(actor, params.id, { kind: "add", rule: body.rule }, body),
 );

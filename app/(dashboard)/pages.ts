@@ -1,0 +1,23 @@
+import {
+  Ban,
+  FileWarning,
+  LayoutDashboard,
+  Lightbulb,
+  List,
+  MessagesSquare,
+  Settings,
+  ShieldCheck,
+  SquareTerminal,
+} from "lucide-react";
+
+export const PAGES = [
+  { path: "/", label: "Overview", Icon: LayoutDashboard },
+  { path: "/commands", label: "Commands", Icon: SquareTerminal },
+  { path: "/files", label: "Broken files", Icon: FileWarning },
+  { path: "/blocked", label: "Blocked attempts", Icon: Ban },
+  { path: "/sessions", label: "Sessions", Icon: MessagesSquare },
+  { path: "/events", label: "Events", Icon: List },
+  { path: "/suggestions", label: "Suggestions", Icon: Lightbulb },
+  { path: "/policy", label: "Policy", Icon: ShieldCheck },
+  { path: "/settings", label: "Settings", Icon: Settings },
+];

@@ -1,0 +1,8 @@
+import { listPrices, priceKeySchema, priceSchema, removePrice, setPrice } from "@/features/usage";
+import { route } from "@/server/http";
+
+export const GET = route({ access: "viewer" }, async () => ({ rows: await listPrices() }));
+
+export const POST = route({ access: "admin", body: priceSchema }, ({ body }) => setPrice(body));
+
+export const DELETE = route({ access: "admin", body: priceKeySchema }, ({ body }) => removePrice(body));

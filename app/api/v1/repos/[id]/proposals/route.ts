@@ -1,0 +1,4 @@
+import { listProposals } from "@/features/policies";
+import { idParams, route } from "@/server/http";
+
+export const GET = route({ access: "viewer", params: idParams }, ({ params }) => listProposals(params.id));

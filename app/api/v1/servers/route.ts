@@ -1,0 +1,4 @@
+import { serverList } from "@/features/commands";
+import { listRoute } from "@/server/http";
+
+export const GET = listRoute(serverList);

@@ -1,0 +1,4 @@
+import { usageList } from "@/features/usage";
+import { listRoute } from "@/server/http";
+
+export const GET = listRoute(usageList);

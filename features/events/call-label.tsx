@@ -1,0 +1,30 @@
+"use client";
+import { Badge } from "@/ui/badge";
+import { TextLink } from "@/ui/cells";
+import { formatCompact } from "@/ui/format";
+import { useHere } from "@/ui/use-here";
+import type { EventRow } from "./event-rows";
+
+/** What an event was about, as a link to its details, and what the rules made of it. */
+export function CallLabel({ event }: { event: EventRow }) {
+  const here = useHere();
+  const { id, tool, target, detail, model, tokens, rules, stages, extra, isImported } = event;
+  const name = tool ?? detail ?? (tokens && model);
+  const subject = tokens ? `${formatCompact(tokens.reduce((sum, count) => sum + count))} tokens` : target;
+  return (
+    <span className="flex max-w-full min-w-0 items-center gap-2">
+      {name && (
+        <TextLink href={here({ event: id })} scroll={false} title={target ?? undefined} className="truncate">
+          <span className="text-muted">{name}</span> <code className="ml-1">{subject}</code>
+        </TextLink>
+      )}
+      {rules?.[0] && stages?.[0] && (
+        <Badge tone={isImported ? "neutral" : stages[0]}>
+          {isImported ? "would match" : stages[0]} · {rules[0]}
+        </Badge>
+      )}
+      {extra.facts?.judged && <Badge>{extra.facts.judged === "none" ? "Not judged" : "Partly judged"}</Badge>}
+      {Boolean(extra.problems?.length) && <Badge tone="failed">Rules not fully running</Badge>}
+    </span>
+  );
+}

@@ -1,0 +1,107 @@
+"use client";
+import type { ReactNode } from "react";
+import { useFilters } from "@/features/analytics/client";
+import { useApi } from "@/ui/api";
+import { Badge, type Tone } from "@/ui/badge";
+import { Card } from "@/ui/card";
+import { TextLink } from "@/ui/cells";
+import { plural } from "@/ui/format";
+import { EmptyState, LoadError, Skeleton } from "@/ui/states";
+import { Time } from "@/ui/time";
+import type { Attention } from "./list-attention";
+
+interface Item {
+  label: string;
+  tone: Tone;
+  href: string;
+  subject: string;
+  detail: ReactNode;
+}
+
+function useItems({ newRisks, readyRules, worseningFiles, quietMachines }: Attention): Item[] {
+  const { href, eventsHref } = useFilters();
+  const kinds: Item[][] = [
+    newRisks.map(({ rule, title, part, calls, sample }) => ({
+      label: "New risk",
+      tone: "block",
+      href: eventsHref("risks", rule, { part }),
+      subject: sample ?? part,
+      detail: `${title}: ${plural(calls, "call")}, and none the period before`,
+    })),
+    readyRules.map(({ repoId, repo, rule, readiness }) => ({
+      label: `Ready for ${readiness.next}`,
+      tone: "good",
+      href: href(`/policy/${encodeURIComponent(rule)}`, { repo: repoId }),
+      subject: rule,
+      detail: `${repo}: ${readiness.summary}`,
+    })),
+    worseningFiles.map(({ repoId, repo, path, breaks, previousBreaks }) => ({
+      label: "Breaking more",
+      tone: "failed",
+      href: href("/files", { file: path, fileRepo: repoId }),
+      subject: path,
+      detail: `${repo}: ${plural(breaks, "break")}, up from ${previousBreaks}`,
+    })),
+    quietMachines.map(({ machine, person, personId, lastAt }) => ({
+      label: "Gone quiet",
+      tone: "neutral",
+      href: href("/events", { person: personId, days: 365, from: null, to: null }),
+      subject: machine,
+      detail: (
+        <>
+          {person}: last event <Time at={lastAt} />
+        </>
+      ),
+    })),
+  ];
+  // The first of each kind, then the second of each, so that no kind crowds out another.
+  return kinds
+    .flatMap((items) => items.map((item, rank) => ({ item, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}
+
+export function AttentionCard() {
+  const query = useApi<Attention>("/attention", useFilters().query);
+  return (
+    <Card title="Needs attention">
+      {/* Its height is fixed, so that nothing below it moves when it loads. */}
+      <div className="flex h-111 flex-col overflow-y-auto">
+        {query.isError ? (
+          <LoadError query={query} />
+        ) : query.data ? (
+          <Items attention={query.data} />
+        ) : (
+          <Skeleton className="m-4 flex-1" />
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Items({ attention }: { attention: Attention }) {
+  const items = useItems(attention);
+  if (items.length === 0) {
+    return (
+      <EmptyState title="Nothing needs attention">
+        New risky commands, rules that are ready to promote, files that break more and machines gone quiet
+        show here.
+      </EmptyState>
+    );
+  }
+  return (
+    <ul className="divide-y">
+      {items.map(({ label, tone, href, subject, detail }) => (
+        <li key={href} data-row className="px-4 py-2.5">
+          <div className="flex items-center justify-between gap-2">
+            <TextLink href={href} title={subject} className="truncate font-medium">
+              <code>{subject}</code>
+            </TextLink>
+            <Badge tone={tone}>{label}</Badge>
+          </div>
+          <p className="mt-0.5 text-xs text-muted">{detail}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,1 @@
+export { RuleView } from "./rule-view";

@@ -1,0 +1,10 @@
+export { type AdoptionRow, listAdoption } from "./adoption";
+export {
+  type Evidence,
+  EVIDENCE_PARTS,
+  isEvidence,
+  listEvidence,
+  listReadyRules,
+  type ReadyRule,
+} from "./evidence";
+export { markHit, markSchema } from "./wrong-hits";

@@ -1,0 +1,2 @@
+export { SessionView } from "./session-view";
+export { SessionsView } from "./sessions-view";

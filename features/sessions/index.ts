@@ -1,0 +1,2 @@
+export { getSession, sessionParams } from "./get-session";
+export { sessionList } from "./list-sessions";

@@ -1,0 +1,1 @@
+export { SuggestionsView } from "./suggestions-view";

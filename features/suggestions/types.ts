@@ -1,0 +1,20 @@
+import type { PolicyRule } from "@/core/policy";
+
+/** In the order that they are listed. */
+export const SUGGESTION_KINDS = ["rule", "better-way", "ask", "allow"] as const;
+
+export type Draft = { kind: "add" | "replace"; rule: PolicyRule } | { kind: "allow"; entry: string };
+
+export interface Suggestion {
+  /** The same for as long as the pattern lasts, whatever the filters. */
+  key: string;
+  kind: (typeof SUGGESTION_KINDS)[number];
+  repoId: number;
+  repo: string;
+  title: string;
+  /** One sentence with the numbers. Here and in `title`, commands and paths are in backticks. */
+  evidence: string;
+  /** Query parameters of the Events page, to add to the filters. They list as many events as the first number of `evidence`. */
+  events: Record<string, string | number>;
+  draft: Draft;
+}

@@ -1,0 +1,11 @@
+export { usageList } from "./list-usage";
+export {
+  listPrices,
+  modelNameSql,
+  priceKeySchema,
+  priceSchema,
+  removePrice,
+  setPrice,
+  type Spend,
+} from "./prices";
+export { sumSessionSpend } from "./session-spend";

@@ -1,0 +1,93 @@
+import * as v from "valibot";
+import { TOKEN_KINDS, type TokenKind } from "@/core/events/schema";
+import { isDayOrInstant } from "@/core/time-range";
+import { db, type Sql, sql } from "@/server/database";
+import { Refusal } from "@/server/errors";
+
+/** US dollars for a million tokens of each kind, from a UTC day until the model's next row. */
+export type PriceRow = { model: string; fromDay: string } & Record<TokenKind, number>;
+
+/** What a model's spellings add to its name: a cloud's prefix and version, a date, a context size. */
+const SPELLING = String.raw`^.*anthropic\.|([-@]20\d{6})?(-v\d+(:\d+)?)?(\[\w+\])?$`;
+
+export const modelName = (id: string): string => id.replace(new RegExp(SPELLING, "g"), "");
+
+export const modelNameSql = (column: string): string => `regexp_replace(${column}, '${SPELLING}', '', 'g')`;
+
+export const priceKeySchema = v.object({
+  model: v.pipe(v.string(), v.trim(), v.nonEmpty("Name a model"), v.maxLength(200), v.transform(modelName)),
+  fromDay: v.pipe(
+    v.string(),
+    v.isoDate("Expected a day such as 2027-01-25"),
+    v.check(isDayOrInstant, "There is no such day"),
+  ),
+});
+
+export const priceSchema = v.object({
+  ...priceKeySchema.entries,
+  ...v.entriesFromList(TOKEN_KINDS, v.pipe(v.number(), v.minValue(0), v.maxValue(1e6))),
+});
+
+export async function listPrices(): Promise<PriceRow[]> {
+  const prices = await db().price.findMany({ orderBy: [{ model: "asc" }, { fromDay: "desc" }] });
+  return prices.map((price) => ({ ...price, fromDay: price.fromDay.toISOString().slice(0, 10) }));
+}
+
+export async function setPrice(price: PriceRow): Promise<void> {
+  const data = { ...price, fromDay: new Date(price.fromDay) };
+  await db().price.upsert({
+    where: { model_fromDay: { model: data.model, fromDay: data.fromDay } },
+    create: data,
+    update: data,
+  });
+}
+
+export async function removePrice({ model, fromDay }: v.InferOutput<typeof priceKeySchema>): Promise<void> {
+  const { count } = await db().price.deleteMany({ where: { model, fromDay: new Date(fromDay) } });
+  if (count === 0) throw new Refusal(404, "There is no such price.");
+}
+
+/** Tokens of one kind and model, within a period in which no price changed. */
+export interface TokenSum {
+  model: string;
+  period: number;
+  kind: TokenKind;
+  tokens: number;
+}
+
+export interface Spend extends Record<TokenKind, number> {
+  /** The cost of the tokens that have a price. Null where none has. */
+  costUsd: number | null;
+  /** Tokens of models with no price at the time. Their cost is unknown, and is not in `costUsd`. */
+  unpricedTokens: number;
+}
+
+export async function loadPricing() {
+  const prices = await listPrices();
+  const days = [...new Set(prices.map(({ fromDay }) => fromDay))].sort();
+  const priceOf = ({ model, period }: TokenSum) => {
+    const name = modelName(model);
+    return prices.find((price) => price.model === name && price.fromDay <= (days[period - 1] ?? ""));
+  };
+  return {
+    periodOf: (time: Sql) => sql`width_bucket(${time}, ${days.map((day) => new Date(day))}::timestamptz[])`,
+    add(this: void, sums: TokenSum[]): Spend {
+      const spend: Spend = {
+        input: 0,
+        output: 0,
+        cacheWrite5m: 0,
+        cacheWrite1h: 0,
+        cacheRead: 0,
+        costUsd: null,
+        unpricedTokens: 0,
+      };
+      for (const sum of sums) {
+        const price = priceOf(sum);
+        spend[sum.kind] += sum.tokens;
+        if (price) spend.costUsd = (spend.costUsd ?? 0) + (sum.tokens * price[sum.kind]) / 1e6;
+        else spend.unpricedTokens += sum.tokens;
+      }
+      return { ...spend, costUsd: spend.costUsd && Math.round(spend.costUsd * 1e6) / 1e6 };
+    },
+  };
+}

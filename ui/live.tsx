@@ -1,0 +1,42 @@
+"use client";
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { callApi } from "./api";
+
+const POLL_MS = 400;
+const RETRY_MS = 5000;
+
+/** Reads everything on screen again when the server has new events. Asking is cheap, and works across replicas. */
+export function LiveUpdates() {
+  const client = useQueryClient();
+  useEffect(() => {
+    let seen: number | undefined;
+    let isStopped = false;
+
+    /** Returns how long to rest. Under a steady stream, a page spends at most a quarter of its time reloading. */
+    async function check(): Promise<number> {
+      if (document.hidden) return POLL_MS;
+      const { pulse }: { pulse: number } = await (await callApi("/pulse")).json();
+      const startedAt = performance.now();
+      if (seen !== undefined && pulse !== seen)
+        await client.invalidateQueries(
+          { predicate: ({ meta }) => meta?.isLive === true },
+          { cancelRefetch: false },
+        );
+      seen = pulse;
+      return Math.max(POLL_MS, 3 * (performance.now() - startedAt));
+    }
+
+    async function poll() {
+      const restMs = await check().catch(() => RETRY_MS);
+      if (!isStopped) timer = setTimeout(() => void poll(), restMs);
+    }
+
+    let timer = setTimeout(() => void poll());
+    return () => {
+      isStopped = true;
+      clearTimeout(timer);
+    };
+  }, [client]);
+  return null;
+}
