@@ -1,4 +1,5 @@
 import type { Outcome } from "@/core/events/schema";
+import type { Step } from "@/core/time-range";
 
 export interface BacktestSample {
   eventId: string;
@@ -22,7 +23,7 @@ export interface Backtest {
   sessions: number;
   /** Hits whose call then ran and succeeded, and which a block would have stopped. */
   succeeded: number;
-  step: ReturnType<typeof import("@/core/time-range").splitRange>["step"];
+  step: Step;
   series: { from: string; to: string; hits: number }[];
   /** The latest hits, each with a different text. */
   samples: BacktestSample[];

@@ -1,0 +1,4 @@
+export { dismissalSchema, setDismissal } from "./dismissals";
+export { listSuggestions, suggestionsQuerySchema } from "./list-suggestions";
+export { findAllowEntry } from "./read-only";
+export type { Draft, Suggestion } from "./types";
