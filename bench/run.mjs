@@ -6,10 +6,15 @@ import { benchClient } from "./hook/client.mjs";
 import { benchLatency } from "./hook/latency.mjs";
 import { benchMemory } from "./hook/memory.mjs";
 
+import { benchLive } from "./server/live.mjs";
+import { benchViews } from "./server/views.mjs";
+
 const BENCHMARKS = new Map([
   ["hook", benchLatency],
   ["hook-memory", benchMemory],
   ["hook-client", benchClient],
+  ["views", benchViews],
+  ["live", benchLive],
 ]);
 
 const { values, positionals } = parseArgs({

@@ -28,8 +28,11 @@ async function startSink() {
   return { url: `http://127.0.0.1:${port}`, ids, close: () => server.close().closeAllConnections() };
 }
 
-/** A temporary home and repository with the strict preset, logged in to a sink of its own. */
-export async function makeWorkspace({ extraRules = 0 } = {}) {
+/**
+ * A temporary home and repository with the strict preset, logged in to `server` or to a sink of its own.
+ * @param {{ extraRules?: number, server?: { url: string, token: string } }} [options]
+ */
+export async function makeWorkspace({ extraRules = 0, server } = {}) {
   const home = await realpath(await mkdtemp(join(tmpdir(), "hookline-bench-")));
   const [repo, bundle, privateFolder] = [
     join(home, "shop"),
@@ -49,8 +52,8 @@ export async function makeWorkspace({ extraRules = 0 } = {}) {
   await buildRecorder(bundle);
   await run("git", "init", "-q");
   await run("git", "remote", "add", "origin", "https://example.com/acme/shop.git");
-  await run("node", bundle, "init", "--preset", "strict", "--server", sink.url);
-  await run("node", bundle, "login", "--token", "made-up");
+  await run("node", bundle, "init", "--preset", "strict", "--server", server?.url ?? sink.url);
+  await run("node", bundle, "login", "--token", server?.token ?? "made-up");
 
   const policyPath = join(repo, ".claude/hookline/policy.json");
   const policy = JSON.parse(await readFile(policyPath, "utf8"));

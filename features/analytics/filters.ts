@@ -51,6 +51,11 @@ export function toSlice(filters: Filters): Slice {
   return { ...range, scopeIds, wholeRepoId: conditions.length === 1 ? repo : undefined };
 }
 
+/** All that is stored, of one repository or of all. */
+export function allTime(repo: number | undefined): Slice {
+  return toSlice({ repo, tz: "UTC", from: "2000-01-01", to: "2999-01-01" });
+}
+
 /** As long a time, just before. */
 export function sliceBefore(slice: Slice): Slice {
   return { ...slice, fromMs: Math.max(Date.UTC(1900, 0), 2 * slice.fromMs - slice.toMs), toMs: slice.fromMs };

@@ -1,6 +1,6 @@
 export { facetList } from "./facets";
 export {
-  contains,
+  allTime, contains,
   type Filters,
   filtersSchema,
   inSlice,
@@ -11,5 +11,6 @@ export {
 } from "./filters";
 export { MEASURE_NAMES, type MeasureName } from "./measure-names";
 export { countsEachEventOnce, countsToward } from "./measures";
-export { addToRollups, measured, REPO_OF_ROW } from "./rollups";
+export { addToRollups, countEvents, measured, REPO_OF_ROW } from "./rollups";
 export { sortedPage, sortSchema } from "./sorted-page";
+export { latestEvents } from "./latest-events";

@@ -14,6 +14,7 @@ export const MEASURE_LABELS = {
   refusals: "Blocked attempts",
   hits: "Rule hits",
   risks: "Risky calls",
+  prompts: "Prompts for read-only commands",
   tokens: "Model messages",
 } as const;
 

@@ -71,6 +71,7 @@ export const MEASURES: Record<MeasureName, Measure> = {
     keys: "rules",
     part: "CASE WHEN is_imported THEN 'imported' ELSE stages[place] END",
   },
+  prompts: { where: "allow_entry IS NOT NULL", key: "allow_entry", isPerRepo: true },
   risks: {
     where: "builtins IS NOT NULL",
     keys: "builtins",

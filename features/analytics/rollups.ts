@@ -1,4 +1,4 @@
-import { join, raw, type Sql, sql } from "@/server/database";
+import { db, join, raw, type Sql, sql } from "@/server/database";
 import { inSlice, type Slice } from "./filters";
 import { MEASURE_NAMES, type MeasureName } from "./measure-names";
 import { countedRows, countsToward, MEASURES } from "./measures";
@@ -104,4 +104,12 @@ export function measured(slice: Slice, names: [MeasureName, ...MeasureName[]], d
       FROM (${countedRows(sql`edge`, names)}) counted)`;
   });
   return queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`;
+}
+
+/** One of a measure's counts, or their sum. */
+export async function countEvents(slice: Slice, name: MeasureName, key?: string, part?: string): Promise<number> {
+  const [{ total }] = await db().$queryRaw<[{ total: number }]>`
+    SELECT coalesce(sum(count), 0)::int AS total FROM (${measured(slice, [name])}) m
+    WHERE key = coalesce(${key ?? null}, key) AND part = coalesce(${part ?? null}, part)`;
+  return total;
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { countsToward, filtersSchema, inSlice, toSlice } from "@/features/analytics";
+import { countEvents, countsToward, filtersSchema, inSlice, latestEvents, toSlice } from "@/features/analytics";
 import { db, sql } from "@/server/database";
 import { queryText } from "@/server/http";
 
@@ -20,19 +20,23 @@ export async function getFamily({
   command,
   ...filters
 }: v.InferOutput<typeof familyQuerySchema>): Promise<Family> {
-  const runs = sql`FROM events WHERE ${inSlice(toSlice(filters), "at")} AND ${countsToward("runs", command)}`;
-  const latest = sql`ORDER BY at DESC LIMIT ${MAX_RUNS_READ}`;
+  const slice = toSlice(filters);
+  const latest = async (measure: "runs" | "failed-runs") => {
+    const where = sql`${inSlice(slice, "at")} AND ${countsToward("runs", command)} AND ${countsToward(measure, command)}`;
+    return latestEvents(where, await countEvents(slice, measure, command), { limit: MAX_RUNS_READ, offset: 0 });
+  };
+  const [runs, failedRuns] = await Promise.all([latest("runs"), latest("failed-runs")]);
   const [variants, errors] = await Promise.all([
     db().$queryRaw<Family["variants"]>`
       SELECT target AS line, count(*)::int AS runs, (count(*) FILTER (WHERE ${command} = ANY (failed_families)))::int AS failures
-      FROM (SELECT target, failed_families ${runs} ${latest}) sample WHERE target IS NOT NULL
+      FROM (${runs}) sample WHERE target IS NOT NULL
       GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${MAX_ROWS}`,
     // Errors that differ only in their numbers, such as lines and counts, are one error.
     db().$queryRaw<Family["errors"]>`
       SELECT (array_agg(error ORDER BY at DESC))[1] AS error, count(*)::int AS failures, (array_agg(id ORDER BY at DESC))[1]::text AS "eventId"
       FROM (
         SELECT id, at, coalesce(split_part(extra ->> 'excerpt', E'\n', 1), extra ->> 'errorClass', 'Exit code ' || (extra ->> 'exitCode'), 'No error line was kept') AS error
-        ${runs} AND ${countsToward("failed-runs", command)} ${latest}
+        FROM (${failedRuns}) failed
       ) sample GROUP BY CASE WHEN starts_with(error, 'Exit code') THEN error ELSE translate(error, '0123456789', '') END
       ORDER BY 2 DESC, 1 LIMIT ${MAX_ROWS}`,
   ]);

@@ -7,7 +7,7 @@ import {
   inSlice,
   listEntries,
   MEASURE_NAMES,
-  measured,
+  countEvents, latestEvents,
   toSlice,
 } from "@/features/analytics";
 import { EVIDENCE_PARTS, isEvidence } from "@/features/rollout";
@@ -83,17 +83,11 @@ async function listEvents(
     " AND ",
   );
 
-  const count =
+  const total =
     narrowing.length === 0 && countsEachEventOnce(measure, key)
-      ? sql`SELECT coalesce(sum(count), 0)::int AS total FROM (${measured(slice, [measure])}) m
-          WHERE key = coalesce(${key ?? null}, key) AND part = coalesce(${part ?? null}, part)`
-      : sql`SELECT count(*)::int AS total FROM events WHERE ${where}`;
-  const [[{ total }], rows] = await Promise.all([
-    db().$queryRaw<[{ total: number }]>(count),
-    readEventRows(
-      sql`SELECT * FROM events WHERE ${where} ORDER BY at DESC, id DESC LIMIT ${page.limit} OFFSET ${page.offset}`,
-    ),
-  ]);
+      ? await countEvents(slice, measure, key, part)
+      : (await db().$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total FROM events WHERE ${where}`)[0].total;
+  const rows = total === 0 ? [] : await readEventRows(latestEvents(where, total, page));
   return { rows, total };
 }
 

@@ -1,4 +1,6 @@
 import { EDIT_TOOLS, type HookEvent, TOKEN_KINDS } from "@/core/events/schema";
+import { listTerms } from "@/features/backtest";
+import { findAllowEntry } from "@/features/suggestions";
 
 const unlessEmpty = (items: string[] | undefined) => (items?.length ? items : undefined);
 
@@ -40,6 +42,8 @@ export function toEventRow(event: HookEvent, ids: { session?: number; scope?: nu
     failed_families: unlessEmpty(runs.filter((run) => run.result === "failed").map((run) => run.family)),
     edited_paths: unlessEmpty(editedPathsOf(event)),
     builtins: event.kind === "call" ? unlessEmpty([...new Set(call?.facts?.builtins)]) : undefined,
+    terms: event.kind === "call" && call ? listTerms(call, event.repo.key, event.at) : undefined,
+    allow_entry: event.kind === "permission-request" && call ? findAllowEntry(call) : undefined,
     tokens: tokens && TOKEN_KINDS.map((kind) => tokens[kind]),
     rules: unlessEmpty(matches.map((match) => match.rule)),
     stages: unlessEmpty(matches.map((match) => match.stage)),

@@ -1,7 +1,7 @@
 import { describeRule, type PolicyRule, type RuleDescription, type Stage } from "@/core/policy";
 import { BUILTINS } from "@/core/rules";
 import { compilePermissions } from "@/core/settings";
-import { type Filters, measured, toSlice } from "@/features/analytics";
+import { allTime, type Filters, measured, toSlice } from "@/features/analytics";
 import { type Evidence, listEvidence } from "@/features/rollout";
 import { db } from "@/server/database";
 import { getPublished } from "./latest-version";
@@ -29,7 +29,7 @@ export async function listRules(repoId: number, filters: Filters): Promise<RuleL
   const hits = await db().$queryRaw<{ key: string; part: Stage; count: number }[]>`
     SELECT key, part, sum(count)::int AS count FROM (${measured(toSlice({ ...filters, repo: repoId }), ["hits"])}) m GROUP BY 1, 2`;
   const everMatched = await db().$queryRaw<{ key: string }[]>`
-    SELECT DISTINCT key FROM (${measured(toSlice({ repo: repoId, tz: "UTC", from: "2000-01-06", to: "2999-01-01" }), ["hits"])}) m`;
+    SELECT DISTINCT key FROM (${measured(allTime(repoId), ["hits"])}) m`;
   const evidence = await listEvidence(db(), repoId);
   const permissions = compilePermissions(policy);
   const unlisted = BUILTINS.filter(({ id }) => !policy.rules.some((rule) => rule.id === id));

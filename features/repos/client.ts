@@ -1,2 +1,2 @@
-export { InstallCommand, RECORDER_PATH } from "./install-command";
+export { InstallCommand, isExposed, RECORDER_PATH } from "./install-command";
 export { useRepos } from "./use-repos";

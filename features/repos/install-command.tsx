@@ -4,6 +4,9 @@ import { useViewer } from "@/ui/viewer";
 
 export const RECORDER_PATH = ".claude/hookline/hookline.mjs";
 
+/** The recorder sends a token over plain HTTP beyond this machine only when it is told to. */
+export const isExposed = (url: string): boolean => /^http:\/\/(?!(?:localhost|127\.[\d.]+|\[::1\])(?::|$))/.test(url);
+
 export function InstallCommand() {
   const { serverUrl } = useViewer();
   // An IPv6 address has brackets, which a shell would read as a pattern.
@@ -12,7 +15,7 @@ export function InstallCommand() {
   return (
     <CopyBlock
       label="Run in your repository"
-      text={`${download} && node ${RECORDER_PATH} init --server ${word(serverUrl)} --login`}
+      text={`${download} && node ${RECORDER_PATH} init --server ${word(serverUrl)} --login${isExposed(serverUrl) ? " --allow-http" : ""}`}
     />
   );
 }

@@ -1,8 +1,8 @@
 import type { Stage } from "@/core/policy";
-import { countsToward } from "@/features/analytics";
+import { allTime, countsToward, measured, REPO_OF_ROW } from "@/features/analytics";
 import { listRepos } from "@/features/repos";
-import { db, type Sql, sql, type Transaction } from "@/server/database";
-import { judgeReadiness, type Readiness, type Tally } from "./readiness";
+import { db, raw, type Sql, sql, type Transaction } from "@/server/database";
+import { judgeReadiness, NEEDED, type Readiness, type Tally } from "./readiness";
 import { listStandings, type Standing } from "./rule-history";
 
 const DAY_MS = 24 * 3600_000;
@@ -20,17 +20,17 @@ export type ReadyRule = Evidence & { repo: string };
 
 export const EVIDENCE_PARTS = ["all", "wrong", "repeated", "dropped"] as const;
 
-/** A query for the real hits that these rules had at their present stage, with their present matcher. */
+/** A query for the real hits that these rules of one repository had at their present stage, with their present matcher. */
 function hitsOf(standings: Standing[]): Sql {
   const [first] = standings;
-  const isOneRepo = standings.every(({ repoId }) => repoId === first?.repoId);
+  
   return sql`
     SELECT e.id, e.at, s."repoId", s.rule, person_id, marks.event_id IS NOT NULL AS is_wrong,
       lead(true, 1, false) OVER (PARTITION BY s."repoId", s.rule, session_id ORDER BY e.at, e.id) AS is_repeated
     FROM (
       SELECT id, at, session_id, scope_id, policy_hash, unnest(rules) AS rule, unnest(stages) AS stage FROM events
       WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported
-        AND ${isOneRepo ? sql`scope_id IN (SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0})` : sql`true`}
+        AND scope_id = ANY (ARRAY(SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0}))
     ) e
     JOIN scopes ON scopes.id = scope_id
     JOIN json_to_recordset(${JSON.stringify(standings)}::json) AS s ("repoId" int, rule text, stage text, "hitsSince" timestamptz, "staleHashes" text[])
@@ -39,9 +39,14 @@ function hitsOf(standings: Standing[]): Sql {
     WHERE e.at >= coalesce("hitsSince", '-infinity') AND coalesce(policy_hash, '') <> ALL ("staleHashes")`;
 }
 
-/** The evidence for each published rule, in one repository or in all. */
-export async function listEvidence(client: Transaction, repoId: number | undefined): Promise<Evidence[]> {
-  const standings = await listStandings(client, repoId);
+/** The evidence for each of a repository's published rules. */
+export async function listEvidence(client: Transaction, repoId: number): Promise<Evidence[]> {
+  return gatherEvidence(client, await listStandings(client, repoId));
+}
+
+const daysSince = (date: Date) => Math.max(0, Math.floor((Date.now() - date.getTime()) / DAY_MS));
+
+async function gatherEvidence(client: Transaction, standings: Standing[]): Promise<Evidence[]> {
   const tallies = await client.$queryRaw<(Tally & { repoId: number; rule: string })[]>`
     SELECT "repoId", rule, count(*)::int AS hits, count(DISTINCT person_id)::int AS people,
       (count(*) FILTER (WHERE is_wrong))::int AS wrong, (count(*) FILTER (WHERE is_repeated))::int AS repeated
@@ -53,7 +58,7 @@ export async function listEvidence(client: Transaction, repoId: number | undefin
 
   return standings.map(({ repoId: id, rule, stage, stageSince, evidenceSince }) => {
     const tally = tallyOf.get(`${id}:${rule}`) ?? { hits: 0, people: 0, wrong: 0, repeated: 0 };
-    const days = Math.max(0, Math.floor((Date.now() - evidenceSince.getTime()) / DAY_MS));
+    
     return {
       ...tally,
       repoId: id,
@@ -61,22 +66,32 @@ export async function listEvidence(client: Transaction, repoId: number | undefin
       stage,
       stageSince: stageSince.toISOString(),
       evidenceSince: evidenceSince.toISOString(),
-      readiness: judgeReadiness(stage, days, tally, sizeOf.get(id) ?? 1),
+      readiness: judgeReadiness(stage, daysSince(evidenceSince), tally, sizeOf.get(id) ?? 1),
     };
   });
 }
 
+/** Different rules that are ready, those that have been through a warning first. */
 export async function listReadyRules(repoId: number | undefined, limit: number): Promise<ReadyRule[]> {
+  // Rollups know nothing of matchers or marks, but they rule out most rules without reading an event.
+  const counts = await db().$queryRaw<{ key: string; hits: number }[]>`
+    SELECT concat_ws(':', ${raw(REPO_OF_ROW)}, key, part) AS key, sum(count)::int AS hits
+    FROM (${measured(allTime(repoId), ["hits"], { by: "repo" })}) m GROUP BY 1`;
+  const hitCounts = new Map(counts.map(({ key, hits }) => [key, hits]));
+  const mostHits = ({ repoId: id, rule, stage }: Standing) => hitCounts.get(`${id}:${rule}:${stage}`) ?? 0;
+  const candidates = (await listStandings(db(), repoId))
+    .filter((standing) => standing.stage !== "block" && daysSince(standing.evidenceSince) >= NEEDED.days && mostHits(standing) >= NEEDED.hits)
+    .sort((a, b) => Number(a.stage === "log") - Number(b.stage === "log") || mostHits(b) - mostHits(a));
+
   const labels = new Map((await listRepos()).map(({ id, label }) => [id, label]));
-  const ready = (await listEvidence(db(), repoId)).filter(({ readiness }) => readiness.isReady);
-  // Those that have been through a warning come first.
-  ready.sort((a, b) => Number(a.stage === "log") - Number(b.stage === "log") || b.hits - a.hits);
-  const distinct = ready.filter(
-    ({ rule }, index) => ready.findIndex((other) => other.rule === rule) === index,
-  );
-  return distinct
-    .slice(0, limit)
-    .map((evidence) => ({ ...evidence, repo: labels.get(evidence.repoId) ?? "" }));
+  const ready: ReadyRule[] = [];
+  for (const candidate of candidates) {
+    if (ready.length === limit) break;
+    if (ready.some(({ rule }) => rule === candidate.rule)) continue;
+    const [evidence] = await gatherEvidence(db(), [candidate]);
+    if (evidence?.readiness.isReady) ready.push({ ...evidence, repo: labels.get(evidence.repoId) ?? "" });
+  }
+  return ready;
 }
 
 /** A condition on `events`: the hits behind one of a rule's figures. `dropped` ones were not repeated. */

@@ -1,6 +1,6 @@
 "use client";
 import type { ReactNode } from "react";
-import { InstallCommand, RECORDER_PATH } from "@/features/repos/client";
+import { InstallCommand, isExposed, RECORDER_PATH } from "@/features/repos/client";
 import { Card } from "@/ui/card";
 import { CopyBlock } from "@/ui/copy-block";
 import { Page } from "@/ui/page";
@@ -9,15 +9,15 @@ import { PeopleCard } from "./people-card";
 import { TokensCard } from "./tokens-card";
 
 export function SettingsView({ children }: { children: ReactNode }) {
-  return (
-    <Page title="Settings" lead="Your team, its machines and tokens, and the prices behind cost estimates.">
+  const { role, serverUrl } = useViewer();
+  return (<Page title="Settings" lead="Your team, its machines and tokens, and the prices behind cost estimates.">
       <PeopleCard />
       <TokensCard />
-      {useViewer().role !== "viewer" && (
+      {role !== "viewer" && (
         <Card title="Connect">
           <div className="flex flex-col gap-3 p-4">
             <p>In a repository that already has Hookline:</p>
-            <CopyBlock label="Run in your clone" text={`node ${RECORDER_PATH} login`} />
+            <CopyBlock label="Run in your clone" text={`node ${RECORDER_PATH} login${isExposed(serverUrl) ? " --allow-http" : ""}`} />
             <p>To add it to another repository:</p>
             <InstallCommand />
           </div>

@@ -146,6 +146,8 @@ CREATE TABLE events (
   failed_families text[],
   edited_paths    text[],
   builtins        text[],
+  terms           integer[],
+  allow_entry     text,
   tokens          integer[],
   rules           text[],
   stages          text[],
@@ -157,10 +159,14 @@ CREATE TABLE events (
 ) PARTITION BY RANGE (at);
 
 CREATE INDEX events_session ON events (session_id);
+CREATE INDEX events_scope ON events (scope_id);
 CREATE INDEX events_families ON events USING gin (families) WHERE status IS NOT NULL AND families IS NOT NULL;
 CREATE INDEX events_edited ON events USING gin (edited_paths) WHERE edited_paths IS NOT NULL;
 CREATE INDEX events_matched ON events (at) WHERE rules IS NOT NULL;
 CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;
+-- Every search reads the whole list of pending entries, so it is kept short.
+CREATE INDEX events_terms ON events USING gin (terms) WITH (gin_pending_list_limit = 256) WHERE terms IS NOT NULL;
+CREATE INDEX events_successful ON events (session_id, at, call_id) WHERE status = 'ok';
 CREATE INDEX events_unsuccessful ON events (status, at) WHERE status <> 'ok';
 
 -- Attaching a table, unlike creating a partition, lets reads and writes of events go on.

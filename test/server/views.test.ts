@@ -75,6 +75,77 @@ describeOnEachDatabase("views", (database) => {
     });
   });
 
+  test("tools and MCP servers have the same figures, with people and the period before", async () => {
+    const repo = newRepo();
+    const use = (tool: string, status: string, daysAgo = 0) =>
+      newSession(repo, Date.now() - 3600_000 - daysAgo * 86_400_000).ended(
+        { tool },
+        { status, durationMs: 10 },
+      );
+    await server.post("/events", {
+      events: [use("mcp__git_hub__a", "ok"), use("mcp__git_hub__a", "ok", 40), use("Read", "ok", 20)],
+    });
+    await server.post(
+      "/events",
+      { events: [use("mcp__git_hub__b", "failed", 9)] },
+      (await addPerson(server, "member")).token,
+    );
+    const { id } = (await server.get("/repos")).rows.find(({ key }: any) => key === repo.key);
+    expect((await server.get(`/servers?repo=${id}`)).rows).toMatchObject([
+      { server: "git_hub", runs: 2, failures: 1, people: 2, previousRuns: 1, totalMs: 20 },
+    ]);
+    expect((await server.get(`/tools?repo=${id}`)).rows.map(({ people }: any) => people)).toEqual([1, 1, 1]);
+    expect((await server.get(`/events?repo=${id}&measure=uses&server=git_hub`)).total).toBe(2);
+  });
+
+  test("a family opens its variants and its common errors", async () => {
+    const view = await given((repo) => {
+      const { run, ended } = newSession(repo);
+      const failure = (excerpt: string) =>
+        ended(
+          { tool: "Bash", target: "make a", runs: [{ family: "make", result: "failed" }] },
+          { status: "failed", excerpt },
+        );
+      return [
+        run("make", "ok", 1, "make b"),
+        failure("a.c:1: error\nmore"),
+        failure("a.c:22: error"),
+        failure("No rule"),
+      ];
+    });
+    expect(await view("/family", "command=make")).toMatchObject({
+      variants: [
+        { line: "make a", runs: 3, failures: 3 },
+        { line: "make b", runs: 1, failures: 0 },
+      ],
+      errors: [
+        { error: "a.c:22: error", failures: 2 },
+        { error: "No rule", failures: 1 },
+      ],
+    });
+  });
+
+  test("folders add up their files, and facets their events", async () => {
+    const view = await given((repo) => {
+      const [main, fix] = [newSession(repo), newSession(repo, undefined, { branch: "fix", folder: "src" })];
+      return [
+        main.edit("src/lib/deep/a.ts"),
+        main.edit("src/lib/b.ts"),
+        main.edit("src/c.ts"),
+        fix.edit("README.md"),
+      ];
+    });
+    const edits = async (query: string) =>
+      (await view("/folders", query)).rows.map((row: any) => `${row.path} ${row.edits}`);
+    expect(await edits("")).toEqual(["src/lib/ 2", "README.md 1", "src/ 1"]);
+    expect(await edits("under=src/lib/")).toEqual(["src/lib/b.ts 1", "src/lib/deep/ 1"]);
+    expect((await view("/facets", "facet=branch&branch=fix")).rows).toEqual([
+      { value: "main", events: 3 },
+      { value: "fix", events: 1 },
+    ]);
+    expect((await view("/files", "folder=.")).total).toBe(3);
+  });
+
   test("days are the viewer's, and a clock change repeats none", async () => {
     const view = await given((repo) => [
       newSession(repo, Date.parse("2026-01-25T04:08:00Z")).event({ kind: "call", call: { tool: "Read" } }),
@@ -131,7 +202,7 @@ describeOnEachDatabase("views", (database) => {
   test("under any filter, tiles, charts and lists equal a count of the events", async () => {
     const person = await addPerson(server, "member");
     const start = Date.parse("2025-03-27T00:00:00Z");
-    const moment = fc.noBias(fc.integer({ min: start, max: start + 6 * 86_400_000 }));
+    const moment = fc.noBias(fc.integer({ min: start, max: start + 24 * 86_400_000 }));
     const repos = [newRepo("a"), newRepo("b")];
     const facts = fc.sample(
       fc.record({
@@ -186,6 +257,9 @@ describeOnEachDatabase("views", (database) => {
         failed.rows.length,
       ]).toEqual(Array(4).fill(failures));
       const row = (await server.get(`/commands?${query}`)).rows.find(({ command }: any) => command === "ls");
+      expect(row?.people ?? 0).toBe(
+        new Set(expected.filter(({ family }) => family === "ls").map(({ isMember }) => isMember)).size,
+      );
       expect([
         row?.runs ?? 0,
         (await server.get(`/events?${query}&measure=runs&key=ls`)).rows.length,

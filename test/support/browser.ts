@@ -14,11 +14,12 @@ export async function startBrowser() {
     errors,
     /** A page with cookies of its own. */
     async newPage(baseURL: string, options: BrowserContextOptions = {}) {
-      const page = await browser.newPage({
+      const context = await browser.newContext({
         baseURL,
         permissions: ["clipboard-read", "clipboard-write"],
         ...options,
       });
+      const page = await context.newPage();
       page.setDefaultTimeout(20_000);
       page.on("pageerror", (error) => errors.push(error.message));
       page.on(
@@ -32,6 +33,13 @@ export async function startBrowser() {
     },
     close: () => browser.close(),
   };
+}
+
+/** Goes to a page and waits until it has loaded its data. An open page polls, so its network is never idle. */
+export async function openPage(page: Page, path: string) {
+  await page.goto(path);
+  await see(page.locator("h1")).toBeVisible();
+  await see(page.locator(".motion-safe\\:animate-pulse.block")).toHaveCount(0);
 }
 
 export async function createAccount(
