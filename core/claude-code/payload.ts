@@ -1,7 +1,8 @@
 import * as v from "valibot";
 
 /** Clients add and change fields between versions, so a field of another type counts as absent. */
-const lenient = <Schema extends v.GenericSchema>(schema: Schema) => v.fallback(v.optional(schema), undefined);
+export const lenient = <Schema extends v.GenericSchema>(schema: Schema) =>
+  v.fallback(v.optional(schema), undefined);
 
 const name = v.pipe(v.string(), v.nonEmpty());
 const text = lenient(name);
@@ -17,6 +18,7 @@ const payloadSchema = v.object({
   hook_event_name: name,
   session_id: name,
   cwd: text,
+  transcript_path: text,
   prompt_id: text,
   permission_mode: text,
   model: text,

@@ -1,10 +1,12 @@
 import { suggestSpelling } from "@/core/policy/suggest";
 import { BUILD, VERSION } from "../build";
 import { hasCode, messageOf } from "../errors";
+import { collectUsage } from "../usage/collect-usage";
 import { check } from "./check";
 import { type Command, UsageError } from "./command";
 import { doctor } from "./doctor";
 import { flush } from "./flush";
+import { importCommand } from "./import";
 import { init } from "./init";
 import { login } from "./login";
 import { logout } from "./logout";
@@ -25,18 +27,24 @@ const serve: Command = {
   },
 };
 
+/** The usage of a turn that has just ended may not be in the spool yet. */
+function withLatestUsage(command: Command): Command {
+  return { ...command, run: (args) => collectUsage().then(() => command.run(args)) };
+}
+
 const COMMANDS = new Map(
   Object.entries({
     serve,
     init,
     login,
+    import: importCommand,
     pull,
     stage,
     check,
     validate,
     tail,
     doctor,
-    flush,
+    flush: withLatestUsage(flush),
     stop,
     logout,
     uninstall,

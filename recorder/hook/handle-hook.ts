@@ -1,5 +1,7 @@
 import { answerFor, type HookAnswer, type Payload, readPayload, type Recording } from "@/core/claude-code";
 import { recordPayload, type RecordingContext, withNotices } from "@/core/claude-code";
+import { sharedStepId } from "@/core/claude-code/ids";
+import type { HookEvent } from "@/core/events/schema";
 import { attempt, messageOf } from "../errors";
 import { hasUserScope } from "../install/user-scope";
 import { findLogin } from "../machine/logins";
@@ -8,6 +10,7 @@ import { identifyRepo } from "../project/identity";
 import { checkoutAt, findProject, openProject, placeAt, type Project } from "../project/project";
 import { countLoss } from "../spool/counts";
 import { adoptUnconnectedEvents, spoolEvents } from "../spool/spool-events";
+import { requestUsage } from "../usage/requests";
 import { findDeliveryProblems, findRuleNotices, inviteToLogin } from "./notices";
 import { SessionState } from "./session-state";
 
@@ -77,12 +80,15 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   if (isStart) attempt(() => adoptUnconnectedEvents(project));
   const undelivered = isStart ? findDeliveryProblems(project, env.HOOKLINE_DSN) : [];
 
-  const recording = recordPayload(payload, makeContext(hook, state, [...project.problems, ...undelivered]));
+  const context = makeContext(hook, state, [...project.problems, ...undelivered]);
+  const recording = recordPayload(payload, context);
+  shareStepIds(recording.events, state, context.launch);
   const { started, verdict } = recording;
   const answer = verdict && answerFor(verdict);
   if (started && state.open(started, env.HOOKLINE_SCOPE ?? "project") === "taken")
     return keepDecision(answer);
   store(recording, project, state);
+  requestUsage(payload, project);
   if (event === "SessionEnd") state.forget();
 
   if (!isStart && event !== "PreToolUse") return answer;
@@ -113,6 +119,14 @@ function makeContext(
     problems,
     memory,
   };
+}
+
+/** So that importing this session's transcript adds no second copy of a step. */
+function shareStepIds(events: HookEvent[], state: SessionState, launch: string): void {
+  for (const event of events) {
+    const id = sharedStepId(event);
+    if (id && state.isFirstRun(id, launch)) event.id = id;
+  }
 }
 
 /** A call is closed only once its outcome is in the spool, so that a crash between the two loses nothing. */

@@ -3,6 +3,7 @@ import { attempt } from "../errors";
 import { findLogin } from "../machine/logins";
 import { startResident } from "../resident/start-resident";
 import { queueOf } from "../spool/spool-events";
+import { listUsageRequests } from "../usage/requests";
 import { saveCodeCache } from "./code-cache";
 import { handleHook, type Hook, type HookEnv, readHookInput } from "./handle-hook";
 
@@ -11,6 +12,8 @@ const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 
 /** Within the hook's own timeout of 10 s. */
 const FINAL_FLUSH_MS = 6000;
+/** The part of it that reading transcripts may take. */
+const FINAL_USAGE_MS = 2500;
 
 /** Answers one hook in this process, and starts the resident process for the next. */
 export async function runOneShot(): Promise<void> {
@@ -26,8 +29,11 @@ export async function runOneShot(): Promise<void> {
   if (hook.payload.tool_name === "Bash") saveCodeCache();
   if (hook.needsOwnProcess) await flushAtEnd(hook).catch(() => {});
 
-  // Where it may not answer hooks, the resident process is still what sends the spool.
-  const isWanted = process.env.HOOKLINE_RESIDENT !== "0" || findLogin(hook.project.origin) !== undefined;
+  // Where it may not answer hooks, the resident process is still what sends the spool and reads usage.
+  const isWanted =
+    process.env.HOOKLINE_RESIDENT !== "0" ||
+    findLogin(hook.project.origin) !== undefined ||
+    (!hook.payload.tool_name && listUsageRequests().length > 0);
   if (isWanted && !hook.needsOwnProcess)
     attempt(() => startResident(Number(process.env.HOOKLINE_FAILED_PID)));
 }
@@ -47,5 +53,8 @@ function readInput(): string {
 async function flushAtEnd({ project }: Hook): Promise<void> {
   const login = findLogin(project.origin);
   const { flushQueue } = await import("../sender/flush");
-  if (login) await flushQueue(queueOf(project), login, AbortSignal.timeout(FINAL_FLUSH_MS));
+  const { collectUsage } = await import("../usage/collect-usage");
+  const deadline = AbortSignal.timeout(FINAL_FLUSH_MS);
+  await collectUsage(AbortSignal.timeout(FINAL_USAGE_MS));
+  if (login) await flushQueue(queueOf(project), login, deadline);
 }

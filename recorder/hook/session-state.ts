@@ -59,6 +59,12 @@ export class SessionState implements SessionMemory {
     return attempt(() => claimFile(join(this.folder, `${digest(subject)}.told`))) ?? true;
   }
 
+  /** Whether this run of the hook is the first to record a step. One run may ask twice, once on each path. */
+  isFirstRun(stepId: string, launch: string): boolean {
+    const path = join(this.folder, `${stepId}.step`);
+    return attempt(() => claimFile(path, launch) || readText(path) === launch) ?? false;
+  }
+
   forget(): void {
     attempt(() => remove(this.folder));
   }

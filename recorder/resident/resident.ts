@@ -8,6 +8,7 @@ import { handleHook, readHookInput } from "../hook/handle-hook";
 import { ageOf, listFolder, remove, statOf, writePrivate } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 import { BackgroundSender } from "../sender/background-sender";
+import { collectUsage } from "../usage/collect-usage";
 import { ADDRESS_FILE, formatAddress, HEARTBEAT_MS, readAddress, STARTING_FILE } from "./address";
 import { type Request, serveConnection } from "./connection";
 
@@ -16,13 +17,14 @@ const LEFTOVER_MAX_AGE_MS = 7 * 24 * 3_600_000;
 /** It stays longer while events wait for a server that is down. */
 const IDLE_EXIT_MS = { empty: 15 * 60_000, waiting: 24 * 3_600_000 } as const;
 
-/** Answers hooks for this bundle's launchers and sends the spool, until it is idle, stopped or replaced. */
+/** Answers hooks for this bundle's launchers, reads usage and sends the spool, until it is idle, stopped or replaced. */
 export async function runResident(): Promise<void> {
   const secrets = { key: randomBytes(16).toString("hex"), proof: randomBytes(16).toString("hex") };
   const sender = new BackgroundSender();
   sender.lend(process.env.HOOKLINE_DSN);
   let activeAt = performance.now();
   let hadWork = false;
+  let collecting: Promise<void> | undefined;
 
   const isCurrent = () => readAddress()?.key === secrets.key;
   const exit = () => {
@@ -51,6 +53,7 @@ export async function runResident(): Promise<void> {
 
   setInterval(() => {
     if (!isCurrent()) return exit();
+    collecting ??= collectUsage().finally(() => (collecting = undefined));
     const hasWork = attempt(() => sender.tick()) ?? false;
     // With HOOKLINE_RESIDENT=0, new events are the only sign that anyone is at work.
     if (hasWork && !hadWork) activeAt = performance.now();
@@ -63,7 +66,7 @@ export async function runResident(): Promise<void> {
 
 /** Sessions that were killed and builds that were replaced never clean up after themselves. */
 function sweep(): void {
-  for (const folder of ["sessions", "cache", "resident"]) {
+  for (const folder of ["sessions", "cache", "resident", "offsets"]) {
     const paths = listFolder(privatePath(folder)).map((name) => privatePath(folder, name));
     for (const path of paths) if (ageOf(path) > LEFTOVER_MAX_AGE_MS) remove(path);
   }

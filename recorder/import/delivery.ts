@@ -1,0 +1,62 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { HookEvent } from "@/core/events/schema";
+import { messageOf } from "../errors";
+import { findLogin, type Login } from "../machine/logins";
+import type { Project } from "../project/project";
+import { hasStatus, ServerError } from "../sender/api";
+import { flushQueue } from "../sender/flush";
+import { type Queue, SPOOL_LIMITS } from "../spool/queue";
+import { queueOf } from "../spool/spool-events";
+
+const BATCH_CHARACTERS = 256 * 1024;
+/** Reading pauses here to send, so that live events do not wait long behind an import. */
+const SEND_AT_BYTES = SPOOL_LIMITS.queueBytes / 8;
+/** Where nothing can be sent, an import stops here and leaves the rest of the spool to live events. */
+const STOP_AT_BYTES = SPOOL_LIMITS.queueBytes * 0.75;
+const BUSY = { tries: 5, pauseMs: 1000, maxPauseMs: 60_000 } as const;
+
+/** Takes an import's events to the spool and on to the server. It never drops one: it throws instead. */
+export class Delivery {
+  readonly queue: Queue;
+  readonly login: Login | undefined;
+  /** Why the server did not take the events, the last time that it was tried. */
+  failure: string | undefined;
+  private lines = "";
+
+  constructor(project: Project) {
+    this.queue = queueOf(project);
+    this.login = findLogin(project.origin);
+  }
+
+  /** Says whether it is time to call `spool`. */
+  add(event: HookEvent): boolean {
+    this.lines += `${JSON.stringify(event)}\n`;
+    return this.lines.length >= BATCH_CHARACTERS;
+  }
+
+  async spool(): Promise<void> {
+    if (this.lines === "") return;
+    if (this.queue.bytes() >= (this.failure ? STOP_AT_BYTES : SEND_AT_BYTES)) await this.send();
+    if (this.queue.bytes() >= STOP_AT_BYTES)
+      throw new Error(
+        "The import stopped early, since the spool is nearly full. Once it is sent, import again.",
+      );
+    this.queue.append(this.lines);
+    this.lines = "";
+  }
+
+  async send(): Promise<void> {
+    for (let tries = 1; this.login; tries++) {
+      try {
+        await flushQueue(this.queue, this.login);
+        this.failure = undefined;
+        return;
+      } catch (error) {
+        this.failure = messageOf(error);
+        if (tries === BUSY.tries || !(hasStatus(error, 429) || hasStatus(error, 503))) return;
+        const askedMs = error instanceof ServerError ? error.retryAfterMs : 0;
+        await delay(Math.min(askedMs || BUSY.pauseMs * tries, BUSY.maxPauseMs));
+      }
+    }
+  }
+}

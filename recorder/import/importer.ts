@@ -1,0 +1,83 @@
+import type { HookEvent } from "@/core/events/schema";
+import { readRow, Replay } from "@/core/transcripts";
+import { attempt, hasCode, messageOf } from "../errors";
+import type { Project } from "../project/project";
+import { originOf } from "../transcripts/origin-of";
+import { streamLines } from "../transcripts/stream-lines";
+import type { Delivery } from "./delivery";
+import { MAX_LINE_BYTES, type Transcript } from "./find-transcripts";
+import { Sweeper } from "./sweeper";
+
+/** Ids are remembered in two sets of at most this size. A repeat from further back is left to the server. */
+const MAX_REMEMBERED = 200_000;
+
+/** Reads transcripts into a delivery, and counts what it meets. */
+export class Importer {
+  readonly counts = { transcripts: 0, sessions: 0, calls: 0, messages: 0, events: 0 };
+  readonly skipped = { damaged: 0, tooLong: 0, otherRows: 0 };
+  readonly problems: string[] = [];
+  bytesRead = 0;
+  private readonly sessions = new Set<string>();
+  private seen = { newer: new Set<number>(), older: new Set<number>() };
+  private readonly sweeper = new Sweeper();
+  private lastCallId: string | undefined;
+
+  constructor(
+    private readonly project: Project,
+    private readonly delivery: Delivery,
+  ) {}
+
+  async read({ path, formerRoot }: Transcript): Promise<void> {
+    const replay = new Replay(originOf(path, this.project, formerRoot));
+    try {
+      for await (const { bytes, start, end } of streamLines(path, MAX_LINE_BYTES)) {
+        this.bytesRead += end - start;
+        this.sweeper.beforeLine(end - start);
+        if (this.add(this.readLine(bytes, replay))) await this.delivery.spool();
+      }
+    } catch (error) {
+      // Claude Code deletes old transcripts whenever it starts.
+      if (!hasCode(error, "ENOENT")) throw error;
+      this.problems.push(messageOf(error));
+    }
+    if (this.add(replay.finish(Date.now()))) await this.delivery.spool();
+    this.counts.transcripts++;
+  }
+
+  private readLine(bytes: Buffer | undefined, replay: Replay): HookEvent[] {
+    if (!bytes) return this.skip("tooLong");
+    const line = bytes.toString();
+    if (line.trim() === "") return [];
+    const row = readRow(line);
+    if (typeof row === "string") return this.skip(row === "other" ? "otherRows" : "damaged");
+    return attempt(() => replay.read(row, bytes.length)) ?? this.skip("damaged");
+  }
+
+  private skip(reason: keyof Importer["skipped"]): [] {
+    this.skipped[reason]++;
+    return [];
+  }
+
+  private add(events: HookEvent[]): boolean {
+    let isDue = false;
+    for (const event of events.filter(({ id }) => this.isNew(id))) {
+      const { kind, call, session } = event;
+      // A call's start, if it has one, comes just before its outcome.
+      if (call && call.id !== this.lastCallId) this.counts.calls++;
+      this.lastCallId = call?.id;
+      if (kind === "usage") this.counts.messages++;
+      this.counts.sessions = this.sessions.add(session).size;
+      this.counts.events++;
+      isDue = this.delivery.add(event);
+    }
+    return isDue;
+  }
+
+  private isNew(id: string): boolean {
+    const key = Number.parseInt(id.slice(0, 13), 16);
+    if (this.seen.newer.has(key) || this.seen.older.has(key)) return false;
+    if (this.seen.newer.add(key).size >= MAX_REMEMBERED)
+      this.seen = { newer: new Set(), older: this.seen.newer };
+    return true;
+  }
+}
