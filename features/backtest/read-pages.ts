@@ -2,12 +2,12 @@ import type { PolicyRule } from "@/core/policy";
 import { inSlice, measured, type Slice } from "@/features/analytics";
 import { db } from "@/server/database";
 import type { StoredCall } from "./gaps";
-import { isOnDays, mayConcern } from "./terms";
+import { isNarrow, isOnDays, mayConcern } from "./terms";
 
 const HOUR_MS = 3600_000;
 
 /** Calls that one query covers, so that others get their turn at the embedded database's one connection. */
-const PAGE_CALLS = 10_000;
+const PAGE_CALLS = { narrowed: 50_000, whole: 10_000 };
 
 /** How long after its start a call's outcome is looked for. A prompt can wait over a weekend. */
 const MAX_WAIT_MS = 7 * 24 * HOUR_MS;
@@ -24,14 +24,15 @@ export interface CallGroup extends StoredCall {
 }
 
 /** Cuts a slice into runs of hours with about as many calls each. */
-export async function planPages(slice: Slice): Promise<Page[]> {
+export async function planPages(slice: Slice, rule: PolicyRule): Promise<Page[]> {
+  const maxCalls = isNarrow(rule) ? PAGE_CALLS.narrowed : PAGE_CALLS.whole;
   const hours = await db().$queryRaw<{ hour: number; calls: number }[]>`
     SELECT floor(date_part('epoch', bucket) / 3600) * 3600000 AS hour, sum(count)::int AS calls
     FROM (${measured(slice, ["calls"], { byQuarter: true })}) m GROUP BY 1 ORDER BY 1`;
   const pages: Page[] = [];
   for (const { hour, calls } of hours) {
     const last = pages.at(-1);
-    if (last && last.calls + calls <= PAGE_CALLS) {
+    if (last && last.calls + calls <= maxCalls) {
       last.hours.push(hour);
       last.calls += calls;
     } else pages.push({ hours: [hour], calls });

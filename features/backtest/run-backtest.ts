@@ -89,7 +89,7 @@ export async function* runBacktest(trial: Trial): AsyncGenerator<number, Backtes
     latest.push({ atMs, session, tool, target, part: judgement.part });
   }
 
-  const pages = await planPages(slice);
+  const pages = await planPages(slice, rule);
   const allCalls = pages.reduce((sum, { calls }) => sum + calls, 0);
   let done = 0;
   for (const page of pages) {

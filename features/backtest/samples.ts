@@ -1,4 +1,4 @@
-import { db } from "@/server/database";
+import { db, storableJson } from "@/server/database";
 import type { BacktestSample } from "./types";
 
 const MAX_SAMPLES = 10;
@@ -40,18 +40,18 @@ function locate(part: string, text: string): BacktestSample["mark"] {
 }
 
 export async function describeSamples(hits: Hit[]): Promise<BacktestSample[]> {
-  const samples: BacktestSample[] = [];
-  for (const { atMs, session, tool, target, part } of hits) {
-    const at = new Date(atMs);
-    const [event] = await db().$queryRaw<Pick<BacktestSample, "eventId" | "status" | "person">[]>`
-      SELECT e.id::text AS "eventId", people.name AS person, (
-        SELECT status FROM events o WHERE o.session_id = ${session} AND o.call_id = e.call_id AND o.kind = 'outcome' LIMIT 1
-      ) AS status
-      FROM events e JOIN scopes ON scopes.id = scope_id JOIN people ON people.id = person_id
-      WHERE at = ${at} AND session_id = ${session} AND kind = 'call' AND tool = ${tool}
-        AND target IS NOT DISTINCT FROM ${target}::text LIMIT 1`;
-    const text = target ?? tool;
-    if (event) samples.push({ ...event, at: at.toISOString(), tool, text, mark: locate(part, text) });
-  }
-  return samples;
+  const wanted = hits.map(({ atMs, ...hit }) => ({ ...hit, at: new Date(atMs) }));
+  const rows = await db().$queryRaw<(Omit<BacktestSample, "at" | "mark"> & { at: Date; part: string })[]>`
+    SELECT e.id::text AS "eventId", hit.at, hit.tool, coalesce(hit.target, hit.tool) AS text, part, people.name AS person, (
+      SELECT status FROM events o WHERE o.session_id = session AND o.call_id = e.call_id AND o.kind = 'outcome' LIMIT 1
+    ) AS status
+    FROM json_to_recordset(${storableJson(JSON.stringify(wanted))}::json)
+      AS hit (at timestamptz, session int, tool text, target text, part text),
+    LATERAL (
+      SELECT id, call_id, scope_id FROM events
+      WHERE at = hit.at AND session_id = session AND kind = 'call' AND tool = hit.tool
+        AND target IS NOT DISTINCT FROM hit.target LIMIT 1
+    ) e JOIN scopes ON scopes.id = scope_id JOIN people ON people.id = person_id
+    ORDER BY hit.at DESC`;
+  return rows.map(({ at, part, ...row }) => ({ ...row, at: at.toISOString(), mark: locate(part, row.text) }));
 }

@@ -103,10 +103,15 @@ function listAlternatives(rule: PolicyRule): string[][] {
 
 const asArray = (terms: string[]) => sql`${terms.map(hash)}::int[]`;
 
+/** Whether the index rules out any call. It cannot for a pattern such as `* --force *`. */
+export function isNarrow(rule: PolicyRule): boolean {
+  return listAlternatives(rule).every((terms) => terms.length > 0);
+}
+
 /** A condition on `events` that holds for every call that the rule could match. */
 export function mayConcern(rule: PolicyRule): Sql {
+  if (!isNarrow(rule)) return sql`true`;
   const alternatives = listAlternatives(rule);
-  if (alternatives.some((terms) => terms.length === 0)) return sql`true`;
   const apart =
     alternatives.length > MAX_ALTERNATIVES ? [] : alternatives.filter((terms) => terms.length > 1);
   const firsts = alternatives.filter((terms) => !apart.includes(terms)).flatMap((terms) => terms.slice(0, 1));

@@ -12,8 +12,8 @@ import {
   withRepos,
 } from "./finding";
 
-/** Asking at every edit is worth it only where many of them break something. */
-const MIN_BREAK_RATE = 0.25;
+/** Asking at every edit is worth it only where many of them break something. Repairs count as edits too. */
+const MIN_BREAK_RATE = 0.2;
 
 /** Files whose edits keep breaking a check, in more than one session. */
 export const findFragileFiles: Finder = async (slice, repos) => {

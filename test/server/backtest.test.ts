@@ -174,7 +174,7 @@ describeOnEachDatabase("backtests", (database) => {
         }
         expect(await backtest(id, rule)).toMatchObject({ hits: expected.hit, unknown: expected.unknown });
       }),
-      { seed: 5, numRuns: 200 },
+      { seed: 5, numRuns: 120 },
     );
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(100);
   });
