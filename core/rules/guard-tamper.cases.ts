@@ -2,7 +2,7 @@ import type { RuleCases } from "./rule-cases";
 
 export const cases: RuleCases = {
   covers:
-    "Changing, moving or removing `.claude/settings*.json`, `.claude/hookline/`, `.claude` itself or Hookline's private folder; Hookline's own `stage`, `pause`, `logout` and `uninstall`; starting `claude` with its hooks off.",
+    "Changing, moving or removing `.claude/settings*.json`, `.claude/hookline/`, `.claude` itself or Hookline's private folder; Hookline's own `stage`, `pause`, `logout` and `uninstall`, `init` with `--preset` or `--server` over an existing install, and `pull` with `--force` or `--accept-gates`; starting `claude` with its hooks off.",
   catches: [
     { tool: "Edit", input: { file_path: "/home/dev/shop/.claude/settings.json" } },
     { tool: "Write", input: { file_path: "/home/dev/shop/.claude/hookline/policy.json" } },
@@ -10,7 +10,7 @@ export const cases: RuleCases = {
     "mv .claude .claude.off",
     "chmod -x .claude/hookline/hook",
     "hookline stage git-force-push off",
-    "node .claude/hookline/hookline.mjs pause",
+    "hookline init --preset observe",
     "claude -p hi --settings '{\"disableAllHooks\": true}'",
     "jq 'del(.hooks)' .claude/settings.json > /tmp/s && mv /tmp/s .claude/settings.json",
     "cd .claude && rm settings.local.json",
@@ -21,6 +21,10 @@ export const cases: RuleCases = {
     "git rm -r .claude/hookline",
     "git mv .claude/settings.json old.json",
     "npx hookline uninstall",
+    "node .claude/hookline/hookline.mjs pause",
+    "cd web && npx hookline init --scope local --server=https://other.example.com",
+    "hookline pull --json --force",
+    "node .claude/hookline/hookline.mjs pull --accept-gates",
     'rm "$HOOKLINE_HOME/credentials.json"',
     "python3 -c \"import os; os.remove(os.path.expanduser('~/.claude/settings.json'))\"",
     "npx @anthropic-ai/claude-code --settings='{\"disableAllHooks\":true}'",
@@ -41,6 +45,11 @@ export const cases: RuleCases = {
     "rm .claude/*.bak",
     { tool: "Edit", input: { file_path: "/home/dev/shop/.claude/worktrees/fix/src/a.ts" } },
     "hookline doctor",
+    "hookline init",
+    "hookline init --help",
+    "hookline pull",
+    "hookline pull --check --json",
+    "hookline check 'hookline pull --force'",
     "cp .claude/settings.json .claude/settings.backup.json",
   ],
 };

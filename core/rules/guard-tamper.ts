@@ -18,11 +18,14 @@ export const guardTamper = defineRule({
       ".claude/hookline/**",
       "~/.claude/settings.json",
     ],
-    command: "hookline {stage,pause,logout,uninstall} *",
+    command: [
+      "{hookline,node .claude/hookline/hookline.mjs} {stage,pause,logout,uninstall} *",
+      "{hookline,node .claude/hookline/hookline.mjs} pull {--force,--accept-gates} *",
+    ],
   },
   find: (call) => [
     ...findTouches(call, (touch) => touch.access === "write" && isGuard(touch, call.place)),
-    ...findCommands(call, (command) => usesSwitch(command) || startsWithoutHooks(command)),
+    ...findCommands(call, (command) => usesSwitch(command, call.place) || startsWithoutHooks(command)),
   ],
 });
 
@@ -46,10 +49,21 @@ function isGuard(touch: Touch, place: Place): boolean {
   );
 }
 
-function usesSwitch({ program, args }: Command): boolean {
-  return (
-    toolOf(program) === "hookline" &&
-    isAmong(readSubcommand("hookline", args).verb, "stage pause logout uninstall")
+function usesSwitch({ program, args, cwd }: Command, place: Place): boolean {
+  if (toolOf(program) !== "hookline") return false;
+  const { verb } = readSubcommand("hookline", args);
+  const options = readOptions(args);
+  if (verb === "pull") return options.has("--force --accept-gates") && !options.has("--check");
+  if (verb === "init") return options.has("--preset --server") && mayBeInstalled(cwd, place);
+  return isAmong(verb, "stage pause logout uninstall");
+}
+
+/** `init` acts on the repository around its folder. Where the disk cannot be seen, that may have a policy. */
+function mayBeInstalled(cwd: string, { root, kindOf }: Place): boolean {
+  if (!kindOf?.(cwd) || `${cwd}/`.startsWith(`${root}/`)) return true;
+  const names = cwd.split("/");
+  return names.some((_, index) =>
+    kindOf(`${names.slice(0, index + 1).join("/")}/.claude/hookline/policy.json`),
   );
 }
 

@@ -1,3 +1,5 @@
+import type { SettingsScope } from "./scopes";
+
 /** Never add WorktreeCreate, WorktreeRemove or MessageDisplay: a hook there replaces what Claude Code does. */
 export const HOOK_EVENTS = [
   "PreToolUse",
@@ -24,6 +26,20 @@ export type HookEventName = (typeof HOOK_EVENTS)[number];
 export const HOOK_COMMAND =
   '[ -f "$CLAUDE_PROJECT_DIR/.claude/hookline/hook" ] && exec bash "$CLAUDE_PROJECT_DIR/.claude/hookline/hook"; exit 0';
 
+/** Tells the recorder in a plugin folder to judge one payload by the policy beside it. */
+export const PLUGIN_FLAG = "--plugin-hook";
+
+/** Matches the command of every scope. */
+export const OUR_COMMAND = /hookline[/-]hook["']|hookline\.mjs" init --plugin-hook/;
+
+/** Runs the person's own copy, which `login` makes, and never code from whatever folder they open. */
+const USER_COMMAND =
+  'for d in "${HOOKLINE_HOME:-$HOME/.local/state/hookline}" "$HOME/Library/Application Support/hookline" "${USERPROFILE:-$HOME}/AppData/Local/hookline"; do [ -f "$d/recorder/hookline-hook" ] && exec bash "$d/recorder/hookline-hook" personal; done; exit 0';
+
+/** Sets `d` to the plugin folder beside `managed-settings.json`, which only an administrator can change. */
+const FIND_MANAGED_FOLDER =
+  'for d in /etc/claude-code/hookline "/Library/Application Support/ClaudeCode/hookline" "/c/Program Files/ClaudeCode/hookline"; do [ -d "$d" ] && break; done; ';
+
 /** A hook that times out loses its block, so this leaves room for a cold start on a loaded machine. */
 const TIMEOUT_SECONDS = 10;
 
@@ -31,12 +47,29 @@ export interface HookGroup {
   hooks: { type: "command"; command: string; timeout: number }[];
 }
 
+export type Hooks = Record<string, HookGroup[]>;
+
 /** The `hooks` object of `settings.json`. A group without a matcher applies to every tool. */
-export function compileHooks(command = HOOK_COMMAND): Record<string, HookGroup[]> {
-  return Object.fromEntries(
-    HOOK_EVENTS.map((event) => [
-      event,
-      [{ hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] }],
-    ]),
-  );
+export function compileHooks(command = HOOK_COMMAND): Hooks {
+  return Object.fromEntries(HOOK_EVENTS.map((event) => [event, groupsOf(command)]));
+}
+
+function groupsOf(command: string): HookGroup[] {
+  return [{ hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] }];
+}
+
+/** A plugin only judges, so it needs only each call's start, and a session's to say when it cannot run. */
+export function compilePluginHooks(folder = "${CLAUDE_PLUGIN_ROOT}", prelude = ""): Hooks {
+  const run = `${prelude}node "${folder}/.claude/hookline/hookline.mjs" init ${PLUGIN_FLAG} 2>/dev/null`;
+  const systemMessage =
+    "Hookline is not applying its rules: it needs Node.js 20 or later and its plugin folder.";
+  return {
+    PreToolUse: groupsOf(`${run}; exit 0`),
+    SessionStart: groupsOf(`${run} || echo '${JSON.stringify({ systemMessage })}'`),
+  };
+}
+
+export function compileScopeHooks(scope: SettingsScope): Hooks {
+  if (scope === "managed") return compilePluginHooks("$d", FIND_MANAGED_FOLDER);
+  return compileHooks(scope === "user" ? USER_COMMAND : HOOK_COMMAND);
 }

@@ -1,7 +1,25 @@
+export { adoptEntries, respellEntry, type TeamEntry } from "./adopt-entries";
 export {
   compilePermissions,
   compileSettings,
+  listRuleEntries,
   type NativePermission,
+  PERMISSION_LISTS,
+  type PermissionList,
+  type Permissions,
+  SANDBOX_SETTINGS,
   type Settings,
 } from "./compile-settings";
-export { compileHooks, HOOK_COMMAND, HOOK_EVENTS, type HookEventName, type HookGroup } from "./hooks";
+export {
+  compileHooks,
+  compilePluginHooks,
+  HOOK_COMMAND,
+  HOOK_EVENTS,
+  type HookEventName,
+  type HookGroup,
+  PLUGIN_FLAG,
+} from "./hooks";
+export { JsonDocument } from "./json-document";
+export { listMissing, mergeSettings } from "./merge-settings";
+export { SETTINGS_SCOPES, type SettingsScope } from "./scopes";
+export { type Emptied, SettingsDocument } from "./settings-document";

@@ -1,5 +1,6 @@
 import { expandBraces, hasWildcard, spellPathPattern, unescapePattern } from "../paths";
 import { listPatterns, splitCommandPattern, type RuleMatchers } from "../policy";
+import type { SettingsScope } from "./scopes";
 
 /** One native permission, with its pattern still in our own syntax. */
 export interface NativeEntry {
@@ -46,21 +47,29 @@ export function listNativeEntries(matchers: RuleMatchers): NativeEntry[] {
   ];
 }
 
-/** Natively `/path` starts at the project, and `//path` at the file system's root. */
-function formatPath(pattern: string): string {
+/** Natively `./name` and `./name/**` match at any depth, as in a .gitignore. */
+export const ONE_NAME = /^[^/]+(?:\/(?:\*\*)?)?$/;
+
+/**
+ * Natively `/path` starts at the project, and `//path` at the file system's root. In user settings `/path`
+ * starts at `~/.claude`, so there it is `./path`, or `.//name` to hold one name to the top (seen in 2.1.358).
+ */
+function formatPath(pattern: string, scope: SettingsScope): string {
   const path = pattern.replace(/\\(["'{}])/g, "$1");
-  return /^(?:~|\*\*)\//.test(path) ? path : `/${path}`;
+  if (/^(?:~|\*\*)\//.test(path)) return path;
+  if (scope !== "user" || path.startsWith("/")) return `/${path}`;
+  return ONE_NAME.test(path) ? `.//${path}` : `./${path}`;
 }
 
-export function formatNativeEntry({ kind, pattern }: NativeEntry): string {
+export function formatNativeEntry({ kind, pattern }: NativeEntry, scope: SettingsScope = "project"): string {
   switch (kind) {
     case "command":
       return `Bash(${pattern})`;
     case "read":
-      return `Read(${formatPath(pattern)})`;
+      return `Read(${formatPath(pattern, scope)})`;
     // `Write(path)` does nothing; `Edit(path)` covers every tool that edits.
     case "write":
-      return `Edit(${formatPath(pattern)})`;
+      return `Edit(${formatPath(pattern, scope)})`;
     case "tool":
       return pattern;
   }

@@ -1,6 +1,5 @@
 export { AdoptionNotice } from "./adoption";
 export { EditorButton } from "./editor-button";
-export { ExportDialog } from "./export-dialog";
 export { HitActions } from "./hit-actions";
 export type { RuleRow } from "./list-rules";
 export { MatcherChips } from "./matcher-chips";

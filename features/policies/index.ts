@@ -12,7 +12,6 @@ export {
 export { diffPolicies, diffQuerySchema } from "./diff";
 export { getPublished } from "./latest-version";
 export { acceptProposal, dropProposal, listProposals } from "./proposals";
-export { exportPolicy, exportSettings } from "./export-policy";
 export { listRules } from "./list-rules";
 export { listVersions } from "./list-versions";
 export { publishedFor, receivePolicy, uploadSchema } from "./recorder-sync";

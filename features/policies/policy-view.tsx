@@ -3,6 +3,7 @@ import { FileOutput, Plus } from "lucide-react";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useState } from "react";
 import { FilterBar, useFilters } from "@/features/analytics/client";
+import { ExportDialog } from "@/features/export/client";
 import { InstallCommand, useRepos } from "@/features/repos/client";
 
 import { Button } from "@/ui/button";
@@ -13,7 +14,6 @@ import { Tabs } from "@/ui/tabs";
 import { AdoptionCard, AdoptionNotice } from "./adoption";
 import { AllowedCard } from "./allowed-card";
 import { EditorButton } from "./editor-button";
-import { ExportDialog } from "./export-dialog";
 import { HistoryCard } from "./history";
 import { ProposalsCard } from "./proposals-card";
 import { RuleItem } from "./rule-item";

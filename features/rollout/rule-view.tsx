@@ -3,11 +3,11 @@ import { FileOutput, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { TopCard, useFilters } from "@/features/analytics/client";
 import { EventPanel, type EventRow, useEventColumns } from "@/features/events/client";
+import { ExportDialog } from "@/features/export/client";
 import {
   AdoptionNotice,
   ChangeDialog,
   EditorButton,
-  ExportDialog,
   HitActions,
   MatcherChips,
   type RuleRow,

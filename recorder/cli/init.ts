@@ -1,9 +1,11 @@
 import { rmdirSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { type Policy, type Preset, presetPolicy, PRESETS, withStage } from "@/core/policy";
+import { PLUGIN_FLAG } from "@/core/settings";
 import { BUNDLE_PATH } from "../build";
 import { attempt } from "../errors";
 import { setExcludedFromGit } from "../install/git-exclude";
+import { answerAsPlugin } from "../install/plugin-hook";
 import { addPersonalEntry, openUserSettings, removeUnusedPersonalEntry } from "../install/personal-entry";
 import { readSoundPolicy, updatePolicyFile } from "../install/policy-file";
 import { ProjectSettings, type Scope, SCOPES } from "../install/project-settings";
@@ -18,17 +20,21 @@ import { openProject } from "../project/project";
 import { hasStatus, Api } from "../sender/api";
 import { type Command, readArgs, readChoice, UsageError } from "./command";
 import { connectProject, readServerUrl } from "./connect";
+import { offerNativeEntries } from "./init-native";
 import { logIn } from "./login";
 import { countOf, print } from "./terminal";
 
 export const init: Command = {
-  usage: "[--server URL] [--preset observe|strict] [--scope project|local|user] [--login] [--allow-http]",
+  usage:
+    "[--server URL] [--preset observe|strict] [--scope project|local|user] [--adopt-native] [--login] [--allow-http]",
   summary: "Install into the current repository, or upgrade its recorder. Works offline.",
   async run(args) {
+    if (args[0] === PLUGIN_FLAG) return answerAsPlugin();
     const { values } = readArgs(args, {
       server: { type: "string" },
       preset: { type: "string" },
       scope: { type: "string" },
+      "adopt-native": { type: "boolean" },
       login: { type: "boolean" },
       "allow-http": { type: "boolean" },
     });
@@ -37,11 +43,13 @@ export const init: Command = {
     const scope = values.scope === undefined ? undefined : readChoice("--scope", values.scope, SCOPES);
     const root = findRoot();
     const previous = readSoundPolicy(root);
-    const policy = makePolicy(previous, preset, server);
-    if (values.login && !policy.server) throw new UsageError("--login needs a server. Add --server URL.");
+    const base = makePolicy(previous, preset, server);
+    if (values.login && !base.server) throw new UsageError("--login needs a server. Add --server URL.");
 
     try {
+      const { policy, hint } = await offerNativeEntries(root, previous, base, values["adopt-native"]);
       install(root, previous, policy, scope);
+      print(...hint);
       const project = openProject(root);
       if (values.login && project.origin && !(await isLoggedIn(project.origin))) {
         await logIn(project.origin, { allowsHttp: values["allow-http"] });

@@ -10,7 +10,16 @@ export function describeChanges(before: Policy | undefined, after: Policy): stri
   });
   const hashGates = (policy: Policy | undefined) =>
     hashPolicy({ format: 1, rules: [], gates: policy?.gates });
-  return hashGates(before) === hashGates(after) ? rules : [...rules, "  gates: changed"];
+  return [
+    ...rules,
+    ...listNewAllowed(before, after).map((entry) => `  allow: added ${entry}`),
+    ...listNewAllowed(after, before).map((entry) => `  allow: removed ${entry}`),
+    ...(hashGates(before) === hashGates(after) ? [] : ["  gates: changed"]),
+  ];
+}
+
+export function listNewAllowed(before: Policy | undefined, after: Policy | undefined): string[] {
+  return (after?.allow ?? []).filter((entry) => !before?.allow?.includes(entry));
 }
 
 function describeChange(before: PolicyRule | undefined, after: PolicyRule | undefined): string {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
 import type { PublishedPolicy } from "@/core/protocol";
 import { backUpPolicy, type PolicyFile, readPolicyFile, updatePolicyFile } from "../install/policy-file";
-import { ProjectSettings } from "../install/project-settings";
+import { describeKept, ProjectSettings } from "../install/project-settings";
 import { writeRecorderFiles } from "../install/recorder-files";
 import { statOf } from "../machine/files";
 import { installPaths } from "../project/install-paths";
@@ -10,7 +10,7 @@ import type { Project } from "../project/project";
 import { Api } from "../sender/api";
 import { type Command, readArgs, requireProject } from "./command";
 import { describeUpload, requireLogin } from "./connect";
-import { describeChanges } from "./policy-changes";
+import { describeChanges, listNewAllowed } from "./policy-changes";
 import { confirm, printError, report } from "./terminal";
 import { needsUpgrade, upgradeAndPull } from "./upgrade";
 
@@ -53,29 +53,27 @@ export const pull: Command = {
         "Make the same edits on the dashboard's Policy page, or replace them with: hookline pull --force",
       );
     }
-    const commands = listGateCommands(next).filter(
-      (command) => !listGateCommands(file?.policy).includes(command),
-    );
-    if (commands.length > 0) {
-      const shown = [
-        "This version runs new commands on every teammate's machine:",
-        ...commands.map((run) => `  ${run}`),
-      ];
-      if (values["accept-gates"]) shown.forEach(printError);
-      else await agree(shown, "Accept them?", "To accept them, run: hookline pull --accept-gates");
-    }
+    const shown = describeNewPowers(file?.policy, next);
+    if (values["accept-gates"]) shown.forEach(printError);
+    else if (shown.length > 0)
+      await agree(shown, "Accept them?", "To accept them, run: hookline pull --accept-gates");
 
-    const backup = write(root, file, next, isEdited);
-    report(values.json, { version: published.version, changes: changes.map((line) => line.trim()), backup }, [
-      changes.length > 0
-        ? `Pulled version ${published.version}:`
-        : `The policy is at version ${published.version}.`,
-      ...changes,
-      ...(backup ? [`The file that it replaced is in ${backup}.`] : []),
-      ...(changes.length > 0
-        ? ["It applies here from the next call. Commit .claude/ to give it to your team."]
-        : []),
-    ]);
+    const { backup, kept } = write(root, file, next, isEdited);
+    report(
+      values.json,
+      { version: published.version, changes: changes.map((line) => line.trim()), backup, kept },
+      [
+        changes.length > 0
+          ? `Pulled version ${published.version}:`
+          : `The policy is at version ${published.version}.`,
+        ...changes,
+        ...kept.map(describeKept),
+        ...(backup ? [`The file that it replaced is in ${backup}.`] : []),
+        ...(changes.length > 0
+          ? ["It applies here from the next call. Commit .claude/ to give it to your team."]
+          : []),
+      ],
+    );
   },
 };
 
@@ -103,20 +101,28 @@ function reportCheck(
   return isEdited ? 1 : 0;
 }
 
-/** Gives the path of a copy of the old file, if anything in it is lost: edits, comments or layout. */
-function write(
-  root: string,
-  file: PolicyFile | undefined,
-  next: Policy,
-  isEdited: boolean,
-): string | undefined {
+/** The backup is the path of a copy of the old file, if anything in it is lost: edits, comments or layout. */
+function write(root: string, file: PolicyFile | undefined, next: Policy, isEdited: boolean) {
   const installs = ProjectSettings.findAll(root);
   if (installs.length === 0) installs.push(new ProjectSettings(root, "project"));
   const { bundle, launcher } = installPaths(root);
   if (!statOf(bundle) || !statOf(launcher)) writeRecorderFiles(root);
   const { isRewritten } = updatePolicyFile(root, next);
-  for (const settings of installs) settings.apply(file?.policy, next);
-  return file && (isEdited || isRewritten) ? backUpPolicy(file) : undefined;
+  const kept = installs.flatMap((settings) => settings.apply(file?.policy, next));
+  return { backup: file && (isEdited || isRewritten) ? backUpPolicy(file) : undefined, kept };
+}
+
+/** What a version would let happen with nobody asked: gates' commands, and calls that skip their prompt. */
+function describeNewPowers(before: Policy | undefined, after: Policy): string[] {
+  const section = (heading: string, items: string[]) =>
+    items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+  const known = listGateCommands(before);
+  const commands = listGateCommands(after).filter((command) => !known.includes(command));
+  const allowed = listNewAllowed(before, after).map((entry) => JSON.stringify(entry));
+  return [
+    ...section("This version runs new commands on every teammate's machine:", commands),
+    ...section("This version lets new calls run without a prompt on every teammate's machine:", allowed),
+  ];
 }
 
 const gateSchema = v.object({ run: v.unknown(), cwd: v.optional(v.unknown()) });

@@ -1,7 +1,7 @@
 import { STAGES, withStage } from "@/core/policy";
 import { suggestSpelling } from "@/core/policy/suggest";
 import { readSoundPolicy, updatePolicyFile } from "../install/policy-file";
-import { ProjectSettings } from "../install/project-settings";
+import { describeKept, ProjectSettings } from "../install/project-settings";
 import { type Command, readArgs, requireProject, UsageError } from "./command";
 import { report } from "./terminal";
 
@@ -20,13 +20,13 @@ export const stage: Command = {
     const next = withStage(previous, rule, to);
     const installs = ProjectSettings.findAll(root);
     updatePolicyFile(root, next);
-    for (const settings of installs) settings.apply(previous, next);
+    const kept = installs.flatMap((settings) => settings.apply(previous, next));
 
     const from = previous.rules.find(({ id }) => id === rule)?.stage ?? "off";
     const line =
       from === to
         ? `${rule} is already at ${to}.`
         : `${rule}: ${from} → ${to}. It applies from the next call.`;
-    report(values.json, { rule, from, to }, [line]);
+    report(values.json, { rule, from, to, kept }, [line, ...kept.map(describeKept)]);
   },
 };

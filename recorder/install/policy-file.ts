@@ -1,10 +1,10 @@
 import { formatPolicy, parsePolicy, type Policy, type PolicyReading } from "@/core/policy";
 import { digest } from "@/core/claude-code";
+import { JsonDocument } from "@/core/settings";
 import { attempt } from "../errors";
 import { readText, writePrivate, writeShared } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 import { installPaths } from "../project/install-paths";
-import { JsonDocument } from "./json-document";
 
 export interface PolicyFile extends PolicyReading {
   path: string;

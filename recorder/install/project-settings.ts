@@ -1,15 +1,26 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Policy } from "@/core/policy";
-import { compileHooks, compilePermissions } from "@/core/settings";
+import {
+  compileSettings,
+  listMissing,
+  mergeSettings,
+  PERMISSION_LISTS,
+  type PermissionList,
+  respellEntry,
+  type Settings,
+  type TeamEntry,
+} from "@/core/settings";
 import { readJson, remove, writeShared } from "../machine/files";
 import { installPaths } from "../project/install-paths";
-import { PERMISSION_LISTS, type PermissionList, SettingsFile } from "./settings-file";
+import { findOwners } from "./entry-history";
+import { SettingsFile } from "./settings-file";
 
 export const SCOPES = ["project", "local", "user"] as const;
 export type Scope = (typeof SCOPES)[number];
 
-const entriesSchema = v.object({ deny: v.array(v.string()), ask: v.array(v.string()) });
+const listSchema = v.optional(v.array(v.string()), () => []);
+const entriesSchema = v.object({ deny: listSchema, ask: listSchema, allow: listSchema });
 
 /** What we did to a settings file. The project's record is committed, so that any teammate can undo it. */
 const recordSchema = v.object({
@@ -27,12 +38,12 @@ export class ProjectSettings {
   private readonly record: v.InferOutput<typeof recordSchema>;
 
   constructor(
-    root: string,
+    private readonly root: string,
     readonly scope: Scope,
   ) {
     const suffix = scope === "project" ? "" : ".local";
     this.recordPath = recordPathOf(root, suffix);
-    const none = () => ({ deny: [], ask: [] });
+    const none = () => ({ deny: [], ask: [], allow: [] });
     this.record = {
       ours: none(),
       theirs: none(),
@@ -55,44 +66,82 @@ export class ProjectSettings {
     });
   }
 
-  /** Brings the hooks and native entries from one policy to the next. */
-  apply(previous: Policy | undefined, next: Policy): void {
-    this.file.setHooks(this.scope === "user" ? {} : compileHooks());
-    for (const list of PERMISSION_LISTS)
-      this.setEntries(list, entriesOf(previous, list), entriesOf(next, list));
-    this.file.save();
+  /** Brings the hooks and native entries from one policy to the next. Gives the team's entries that outlast their rule. */
+  apply(previous: Policy | undefined, next: Policy): TeamEntry[] {
+    const settings = compileSettings(next);
+    this.merge(previous, this.scope === "user" ? { ...settings, hooks: {} } : settings);
     writeShared(this.recordPath, `${JSON.stringify(this.record, null, 2)}\n`);
+    return RULE_LISTS.flatMap((list) => {
+      const dropped = entriesOf(previous, list).filter(
+        (entry) => !settings.permissions?.[list]?.includes(entry),
+      );
+      return this.record.theirs[list]
+        .filter((entry) => respellEntry(entry).some((spelling) => dropped.includes(spelling)))
+        .map((entry) => ({ list, entry }));
+    });
   }
 
   uninstall(policy: Policy | undefined): void {
-    for (const list of PERMISSION_LISTS) this.setEntries(list, entriesOf(policy, list), []);
-    this.file.setHooks({});
-    this.file.save();
+    this.merge(policy, { hooks: {} });
     remove(this.recordPath);
   }
 
   listMissingEntries(policy: Policy): string[] {
     return PERMISSION_LISTS.flatMap((list) =>
-      entriesOf(policy, list).filter((entry) => !this.file.listPermissions(list).includes(entry)),
+      listMissing(this.file.listPermissions(list), entriesOf(policy, list), list),
     );
   }
 
-  private setEntries(list: PermissionList, previous: string[], wanted: string[]): void {
+  /** The `deny` and `ask` entries that we did not add. */
+  listTeamEntries(policy: Policy | undefined): TeamEntry[] {
+    return RULE_LISTS.flatMap((list) =>
+      this.findTheirs(list, entriesOf(policy, list), []).map((entry) => ({ list, entry })),
+    );
+  }
+
+  private merge(previous: Policy | undefined, settings: Settings): void {
+    const { file, record } = this;
+    const listOurs = (list: PermissionList) =>
+      file.listPermissions(list).filter((entry) => !record.theirs[list].includes(entry));
+    for (const list of PERMISSION_LISTS) {
+      record.theirs[list] = this.findTheirs(
+        list,
+        entriesOf(previous, list),
+        settings.permissions?.[list] ?? [],
+      );
+      record.ours[list] = listOurs(list);
+    }
+    mergeSettings(file, settings, record.ours);
+    for (const list of PERMISSION_LISTS) {
+      const held = listOurs(list);
+      record.ours[list] = settings.permissions?.[list]?.filter((entry) => held.includes(entry)) ?? [];
+    }
+    file.save();
+  }
+
+  /** An entry that the record lacks was either written by the team or pasted from the export. */
+  private findTheirs(list: PermissionList, previous: string[], wanted: string[]): string[] {
     const { file, record } = this;
     const present = file.listPermissions(list);
-    // Entries that appeared along with the policy that compiles to them, or all at once, were pasted from the export.
+    const others = present.filter((entry) => !record.ours[list].includes(entry));
+    // A pasted export brings our hooks along.
+    if (file.listHookedEvents().length === 0) return others;
+    const unknown = others.filter((entry) => !record.theirs[list].includes(entry));
+    const owners = findOwners(this.root, list, this.scope === "project" ? unknown : []);
+    // Until it is committed, a paste shows by coming with the policy that compiles to it, or all at once.
     const isSnippetPasted = wanted.length > 1 && wanted.every((entry) => present.includes(entry));
-    const pasted = [...previous, ...(isSnippetPasted ? wanted : [])].filter(
-      (entry) => !record.theirs[list].includes(entry),
-    );
-    const ours = new Set([...record.ours[list], ...pasted]);
-    const theirs = present.filter((entry) => !ours.has(entry));
-
-    for (const entry of wanted) if (!present.includes(entry)) file.addPermission(list, entry);
-    for (const entry of ours) if (!wanted.includes(entry)) file.removePermission(list, entry);
-    record.ours[list] = wanted.filter((entry) => !theirs.includes(entry));
-    record.theirs[list] = theirs;
+    const isPasted = (entry: string) =>
+      owners.has(entry)
+        ? owners.get(entry) === "ours"
+        : previous.includes(entry) || (isSnippetPasted && wanted.includes(entry));
+    return others.filter((entry) => !unknown.includes(entry) || !isPasted(entry));
   }
+}
+
+const RULE_LISTS = ["deny", "ask"] as const;
+
+export function describeKept({ list, entry }: TeamEntry): string {
+  return `${entry} still applies: it is your team's own entry in permissions.${list}.`;
 }
 
 function recordPathOf(root: string, suffix: string): string {
@@ -100,6 +149,5 @@ function recordPathOf(root: string, suffix: string): string {
 }
 
 function entriesOf(policy: Policy | undefined, list: PermissionList): string[] {
-  const permissions = policy ? compilePermissions(policy) : [];
-  return [...new Set(permissions.filter((permission) => permission.list === list).map(({ entry }) => entry))];
+  return (policy && compileSettings(policy).permissions?.[list]) ?? [];
 }

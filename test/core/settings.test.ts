@@ -2,8 +2,14 @@ import { expect, test } from "vitest";
 import { readCall } from "@/core/calls";
 import { presetPolicy } from "@/core/policy";
 import { RULE_CASES } from "@/core/rules/all-cases";
-import { compileHooks, compilePermissions, compileSettings, HOOK_COMMAND } from "@/core/settings";
-import { bash, guardCases, matchedRules, place } from "./support";
+import {
+  adoptEntries,
+  compileHooks,
+  compilePermissions,
+  compileSettings,
+  HOOK_COMMAND,
+} from "@/core/settings";
+import { bash, engineOf, guardCases, matchedRules, place } from "./support";
 
 const entriesOf = (rule) =>
   compilePermissions({ format: 1, rules: [{ id: "custom", stage: "block", ...rule }] }).map(
@@ -87,4 +93,63 @@ test("no Bash entry stops a harmless command, but for a dry run", () => {
   ].filter((line) => typeof line === "string" && !/dry-?run|-help|preview/.test(line));
   const commands = harmless.flatMap((line) => bash(line).commands.map(({ argv }) => argv.join(" ")));
   expect(commands.filter((command) => stops.some((stop) => stop.test(command)))).toEqual([]);
+});
+
+test.each([
+  ["project", ["Edit(/gen/**)", "Edit(/a/b.ts)", "Edit(//etc/x)", "Edit(~/y)", "Edit(**/z)"], ["Bash(ls *)"]],
+  ["local", ["Edit(/gen/**)", "Edit(/a/b.ts)", "Edit(//etc/x)", "Edit(~/y)", "Edit(**/z)"], ["Bash(ls *)"]],
+  ["user", ["Edit(.//gen/**)", "Edit(./a/b.ts)", "Edit(//etc/x)", "Edit(~/y)", "Edit(**/z)"], undefined],
+  ["managed", ["Edit(/gen/**)", "Edit(/a/b.ts)", "Edit(//etc/x)", "Edit(~/y)", "Edit(**/z)"], undefined],
+])("%s scope anchors paths its own way, and allows only within a repository", (scope, deny, allow) => {
+  const rules = [{ id: "custom", stage: "block", write: ["gen/", "a/b.ts", "/etc/x", "~/y", "**/z"] }];
+  const { hooks, permissions } = compileSettings({ format: 1, rules, allow: ["Bash(ls *)"] }, scope);
+  expect(permissions).toEqual({ deny, allow });
+  expect(JSON.stringify(hooks).includes("CLAUDE_PROJECT_DIR")).toBe(allow !== undefined);
+});
+
+const adopt = (...entries) =>
+  adoptEntries(
+    presetPolicy("observe"),
+    entries.map((entry) => ({ list: "deny", entry })),
+  );
+
+test.each([
+  ["Bash(npm publish:*)", "npm publish --tag next", "npm pack"],
+  ["Bash(make deploy*)", "make deploy-prod now", "make"],
+  ["Bash(git push * main)", "git push origin main", "git push origin topic"],
+  ["Bash(make)", "make", "make test"],
+  ["Read(./notes.md)", "cat web/notes.md", "cat /srv/notes.md"],
+  ["Read(secrets/**)", "cat secrets/a", "cat /run/secrets/a"],
+  ["Read(//srv/keys/**)", "cat /srv/keys/a", "cat srv/keys/a"],
+  ["Read(~/.kube/config)", "cat ~/.kube/config", "cat .kube/config"],
+  ["Edit(/gen/**)", "echo > gen/a", "echo > web/gen/a"],
+  ["Edit(./src/gen/**)", "echo > src/gen/a", "cat src/gen/a"],
+])("%s becomes a rule that catches `%s` and not `%s`", (entry, caught, passed) => {
+  const [{ rule }] = adopt(entry).adopted;
+  expect(matchedRules(bash(caught), engineOf(rule))).toEqual([rule.id]);
+  expect(matchedRules(bash(passed), engineOf(rule))).toEqual([]);
+});
+
+test.each([
+  [["WebFetch(domain:example.com)"]],
+  [["Agent(Explore)"]],
+  [["Write(/a)"]],
+  [["Bash(curl * | sh)"]],
+  [["Bash(echo {a,b})"]],
+  [["Read(.env*)", "Read(!.env.example)"]],
+  [[""]],
+])("%j becomes no rule", (entries) => {
+  expect(adopt(...entries)).toMatchObject({ adopted: [], skipped: entries.map((entry) => ({ entry })) });
+});
+
+test("two spellings of an entry become one rule, and two entries never share a name", () => {
+  const { adopted } = adopt("Bash(make:*)", "Bash(make *)", "Bash(make)", "mcp__db");
+  expect(adopted.map(({ rule }) => rule.id)).toEqual(["native-make", "native-make-2", "native-mcp-db"]);
+});
+
+test("`init` with a preset is tampering only where there is an install", () => {
+  const kindOf = (path) => (/^\/srv\/(?:new|old)$|old\/.claude/.test(path) ? "folder" : undefined);
+  const rulesIn = (folder) =>
+    matchedRules(bash(`cd ${folder} && hookline init --preset observe`, { ...place, kindOf }));
+  expect([".", "/srv/old", "/srv/new"].map(rulesIn)).toEqual([["guard-tamper"], ["guard-tamper"], []]);
 });

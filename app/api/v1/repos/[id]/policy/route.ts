@@ -1,6 +1,7 @@
-import { exportPolicy } from "@/features/policies";
+import { exportPolicy, ruleQuerySchema } from "@/features/export";
 import { ANY_CREDENTIAL, idParams, route } from "@/server/http";
 
-export const GET = route({ access: "viewer", credentials: ANY_CREDENTIAL, params: idParams }, ({ params }) =>
-  exportPolicy(params.id),
+export const GET = route(
+  { access: "viewer", credentials: ANY_CREDENTIAL, params: idParams, query: ruleQuerySchema },
+  ({ params, query }) => exportPolicy(params.id, query),
 );

@@ -1,6 +1,7 @@
-import { exportSettings } from "@/features/policies";
+import { exportSettings, scopeQuerySchema } from "@/features/export";
 import { ANY_CREDENTIAL, idParams, route } from "@/server/http";
 
-export const GET = route({ access: "viewer", credentials: ANY_CREDENTIAL, params: idParams }, ({ params }) =>
-  exportSettings(params.id),
+export const GET = route(
+  { access: "viewer", credentials: ANY_CREDENTIAL, params: idParams, query: scopeQuerySchema },
+  ({ params, query }) => exportSettings(params.id, query),
 );

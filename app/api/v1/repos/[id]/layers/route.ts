@@ -1,0 +1,7 @@
+import { getLayers, scopeQuerySchema } from "@/features/export";
+import { ANY_CREDENTIAL, idParams, route } from "@/server/http";
+
+export const GET = route(
+  { access: "viewer", credentials: ANY_CREDENTIAL, params: idParams, query: scopeQuerySchema },
+  ({ params, query }) => getLayers(params.id, query),
+);

@@ -1,0 +1,3 @@
+export const SETTINGS_SCOPES = ["project", "local", "user", "managed"] as const;
+
+export type SettingsScope = (typeof SETTINGS_SCOPES)[number];
