@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+
 /** What `scripts/build-recorder.mjs` builds into the bundle. */
 declare const BUILT_VERSION: string;
 declare const BUILT_HASH: string;
@@ -9,4 +11,5 @@ export const VERSION = BUILT_VERSION;
 export const BUILD = BUILT_HASH;
 export const LAUNCHER = BUILT_LAUNCHER;
 export const POLICY_SCHEMA = BUILT_POLICY_SCHEMA;
-export const BUNDLE_PATH = __filename;
+/** The launcher passes the path as it was called, which may be relative. */
+export const BUNDLE_PATH = resolve(__filename);

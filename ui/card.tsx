@@ -19,7 +19,11 @@ export function Card({ title, note, actions, children }: CardProps) {
           {title}
         </h2>
         {note && <p className="text-muted">{note}</p>}
-        {actions && <div className="ml-auto flex min-w-0 flex-wrap items-center gap-2">{actions}</div>}
+        {actions && (
+          <div className="ml-auto flex min-w-0 flex-wrap items-center gap-2 max-sm:has-[input]:w-full">
+            {actions}
+          </div>
+        )}
       </header>
       {children}
     </section>

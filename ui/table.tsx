@@ -10,6 +10,8 @@ export interface Column<Row> {
   cell(row: Row, rows: Row[]): ReactNode;
   /** In pixels. Columns without one share the rest. */
   width?: number;
+  /** For a column that shares the rest. */
+  minWidth?: number;
   isNumeric?: boolean;
   /** For a column of buttons, whose title only a screen reader needs. */
   isActions?: boolean;
@@ -34,7 +36,10 @@ interface TableProps<Row> {
 
 const MIN_FLEXIBLE_WIDTH = 190;
 const alignment = ({ isNumeric, isActions }: Pick<Column<unknown>, "isNumeric" | "isActions">) =>
-  clsx("px-2 first:pl-4 last:pr-4", isNumeric || isActions ? "text-right tabular-nums" : "text-left");
+  clsx(
+    "px-2 first:pl-4 last:pr-4",
+    isNumeric || isActions ? "text-right tabular-nums [&+.text-left]:pl-6" : "text-left",
+  );
 
 export function Table<Row>({
   label,
@@ -48,7 +53,10 @@ export function Table<Row>({
   const rows = query.data?.rows;
   if (query.isError) return <LoadError query={query} />;
   if (rows?.length === 0) return empty;
-  const minWidth = columns.reduce((sum, { width = MIN_FLEXIBLE_WIDTH }) => sum + width, 0);
+  const minWidth = columns.reduce(
+    (sum, column) => sum + (column.width ?? column.minWidth ?? MIN_FLEXIBLE_WIDTH),
+    0,
+  );
   return (
     <section
       aria-label={`${label}, table`}

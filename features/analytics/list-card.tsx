@@ -35,8 +35,9 @@ interface ListCardProps<Row> {
   /** What would make a row appear. */
   hint: ReactNode;
   searchLabel?: string;
-  /** Controls beside the search box. */
-  controls?: ReactNode;
+  /** What there is none of, where the rows' own noun would be odd. */
+  emptyNoun?: string;
+  
   isLive?: boolean;
 }
 
@@ -50,8 +51,8 @@ export function ListCard<Row>({
   rowKey,
   defaultSort,
   hint,
-  searchLabel = "Search",
-  controls,
+  searchLabel = "Search", emptyNoun = noun,
+  
   isLive,
 }: ListCardProps<Row>) {
   const { query: filters, isFiltered, setFilters } = useFilters();
@@ -79,8 +80,8 @@ export function ListCard<Row>({
       note={query.data && plural(query.data.total, noun)}
       actions={
         <>
-          {controls}
-          <span className="relative flex w-52 min-w-0 items-center">
+          
+          <span className="relative flex w-52 min-w-0 grow items-center">
             <Search aria-hidden className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
             <Input
               type="search"
@@ -114,7 +115,7 @@ export function ListCard<Row>({
               {hint}
             </EmptyState>
           ) : (
-            <EmptyState title={`No ${noun}s in the last 30 days`}>{hint}</EmptyState>
+            <EmptyState title={`No ${emptyNoun}s in the last 30 days`}>{hint}</EmptyState>
           )
         }
       />

@@ -34,8 +34,7 @@ function useGroupColumns() {
       cell: ({ kind }) => <span className="text-muted">{KINDS[kind]}</span>,
     },
     refusedBy: {
-      title: "Refused by",
-      width: 300,
+      title: "Refused by", width: 260,
       cell: (row) =>
         REFUSERS.filter((part) => row.refusedBy[part]).map((part) => (
           <TextLink key={part} href={eventsHref("refusals", rowKey(row), { part })} className="mr-3">
@@ -76,9 +75,9 @@ export function BlockedView() {
       <FilterBar />
       <ListCard
         title="By cause"
-        noun="cause"
+        noun="cause" emptyNoun="blocked attempt"
         path="/blocked"
-        columns={[subject, kind, refusedBy, attempts, ...groupAction]}
+        columns={[subject, attempts, refusedBy, kind, ...groupAction]}
         rowKey={rowKey}
         defaultSort="-attempts"
         hint={HINT}

@@ -27,7 +27,7 @@ export function useEventColumns() {
       width: 136,
       cell: (row) => <Badge tone={describeEvent(row).tone}>{describeEvent(row).label}</Badge>,
     },
-    call: { title: "Call", cell: (row) => <CallLabel event={row} /> },
+    call: { title: "Call", minWidth: 380, cell: (row) => <CallLabel event={row} /> },
     duration: {
       title: "Duration",
       width: 92,

@@ -83,7 +83,15 @@ export function SuggestionsView() {
 
 /** Text in which backticks mark commands and paths. */
 function Marked({ text }: { text: string }) {
-  return text.split("`").map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
+  return text.split("`").map((part, index) =>
+    index % 2 === 1 ? (
+      <code key={index} className="rounded bg-raised px-1 py-0.5">
+        {part}
+      </code>
+    ) : (
+      part
+    ),
+  );
 }
 
 function Item({ suggestion, isDismissed }: { suggestion: Suggestion; isDismissed: boolean }) {

@@ -91,6 +91,14 @@ describe("the resident process", () => {
     rmSync(`${file}.starting`);
   });
 
+  test("starts when the launcher is called by a relative path", async () => {
+    const machine = await installed();
+    const { child, done } = machine.startHook("bash .claude/hookline/hook");
+    child.stdin.end(JSON.stringify(machine.bash("ls")));
+    await done;
+    expect(await isListening((await machine.resident()).port)).toBe(true);
+  });
+
   test("is passed over when it hangs", async () => {
     const machine = await installed(forcePushAt("block"));
     const { pid, port } = await warmUp(machine);
