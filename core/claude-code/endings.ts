@@ -1,7 +1,7 @@
 import type { Outcome, Refuser } from "../events/schema";
 import { fieldOf, type Payload, textFieldOf } from "./payload";
 
-/** How a call ended, with a failed command's output, which is read but not kept. */
+/** How a call ended, with a command's output, which is read but not kept. */
 export interface Ending {
   outcome: Outcome;
   output?: string;
@@ -46,7 +46,11 @@ export function readSuccess({ tool_name: tool, tool_response: response }: Payloa
   if (tool?.startsWith("mcp__")) return { outcome: { status: "ok" } };
   if (fieldOf(response, "interrupted") === true) return { outcome: { status: "interrupted" } };
   const isRunning = fieldOf(response, "backgroundTaskId") || fieldOf(response, "status") === "async_launched";
-  return { outcome: { status: isRunning ? "backgrounded" : "ok", ...countChangedLines(response) } };
+  const streams = ["stdout", "stderr"].flatMap((name) => textFieldOf(response, name) ?? []);
+  return {
+    outcome: { status: isRunning ? "backgrounded" : "ok", ...countChangedLines(response) },
+    ...(streams.length > 0 && { output: streams.join("\n") }),
+  };
 }
 
 /** From PostToolUseFailure. */
@@ -81,12 +85,13 @@ export function readBatchText(response: unknown, call: { isShell: boolean; wasWa
   if (call.isShell && /^Exit code \d/.test(text)) return readError(text, true);
   if (call.wasWaiting) return { outcome: { status: "refused", refusedBy: "unattended" } };
   const isRunning = /^Command (?:did not complete within|running in background)/.test(text);
-  return { outcome: { status: isRunning ? "backgrounded" : "ok" } };
+  return { outcome: { status: isRunning ? "backgrounded" : "ok" }, ...(call.isShell && { output: text }) };
 }
 
-function countChangedLines(response: unknown): Pick<Outcome, "linesAdded" | "linesRemoved"> {
+function countChangedLines(response: unknown): Pick<Outcome, "linesAdded" | "linesRemoved" | "isNewFile"> {
   const count = (key: string) => textFieldOf(response, key)?.match(/\n|.$/g)?.length ?? 0;
-  if (fieldOf(response, "type") === "create") return { linesAdded: count("content"), linesRemoved: 0 };
+  if (fieldOf(response, "type") === "create")
+    return { linesAdded: count("content"), linesRemoved: 0, isNewFile: true };
   if (fieldOf(response, "notebook_path"))
     return { linesAdded: count("new_source"), linesRemoved: count("old_source") };
   const patch = fieldOf(response, "structuredPatch");

@@ -25,10 +25,14 @@ const SOURCE_FRAME = anyOf(
   /[;{]$/,
 );
 
-/** Starts a passage that fails nothing: a warning, or what a test printed. */
+/** Starts what a test printed, which may hold errors that it expected. Only the runner's next heading ends it. */
+const PRINTED = /^\s*(?:● Console|console\.(?:log|info|warn|error|debug))$|^std(?:out|err) \| |^-+ Captured /;
+const RUNNER_HEADING =
+  /^\s*(?:● (?!Console)|FAIL(?:ED)? |PASS |[✓×] |❯ \S+ \(|⎯|Test (?:Suites|Files))|^(?:___|===)/;
+
+/** Starts a passage that fails nothing, such as a warning. */
 const ASIDE = anyOf(
   /^warning(?:\[\w+\])?:|^\[WARN(?:ING)?\]|:\d+(?::\d+)?: (?:warning|\w*Warning):/,
-  /^\s*console\.(?:log|info|warn|error|debug)$|^std(?:out|err) \| /,
   /^=+ (?:warnings summary|slowest|tests coverage)|^-+ coverage:/,
 );
 
@@ -44,7 +48,7 @@ const ERROR = anyOf(
 
 /** Names a failing file and says nothing else. */
 const FILE_REPORT =
-  /^\s*❯ \S+ \(.*failed|^\S+\.py [.sx]*[FE]|^_+ ERROR collecting |^Would reformat: |^\[warn\] \S+$/;
+  /^\s*❯ \S+ \(.*failed|^\S+\.py [.sx]*[FE]|^_+ ERROR collecting |^Would reformat: |^\[warn\] \S+$|^\[error\] \S+: |^Diff in /;
 
 /** Ends an aside without being an error itself. */
 const SECTION = /^=+ (?:FAILURES|ERRORS|short test summary)|^⎯+ (?:Failed|Unhandled)/;
@@ -53,14 +57,28 @@ const SECTION = /^=+ (?:FAILURES|ERRORS|short test summary)|^⎯+ (?:Failed|Unha
 export function readFailingLines(lines: string[]): FailingLine[] {
   const failing: FailingLine[] = [];
   let isAside = false;
+  let isPrinted = false;
+  /** `go test -v` prints a test's log before it says whether the test passed. */
+  let goTestStart: number | undefined;
+  const doWarningsFail = lines.some((line) => line.startsWith("ESLint found too many warnings"));
   /** ESLint prints a file's path alone, and then its errors and warnings. */
   let heading: string | undefined;
 
   for (const text of lines) {
-    const isError = ERROR.test(text);
+    isPrinted = PRINTED.test(text) || (isPrinted && !RUNNER_HEADING.test(text));
+    if (isPrinted) continue;
+    if (/^\s*--- (?:PASS|SKIP)/.test(text)) failing.length = goTestStart ?? failing.length;
+    if (/^\s*(?:=== RUN|--- )/.test(text))
+      goTestStart = text.includes("=== RUN") ? failing.length : undefined;
+
+    const isError = ERROR.test(text) || (doWarningsFail && /^\s+\d+:\d+ +warning /.test(text));
     if (ASIDE.test(text)) isAside = true;
     else if (isError || SECTION.test(text) || FILE_REPORT.test(text)) isAside = false;
-    if (isAside || /:\d+: note:/.test(text) || (!isError && (PASSING.test(text) || SOURCE_FRAME.test(text))))
+    if (
+      isAside ||
+      /:\d+: note:|^In file included from |^ +from \S+:\d+[:,]$/.test(text) ||
+      (!isError && (PASSING.test(text) || SOURCE_FRAME.test(text)))
+    )
       continue;
 
     if (/^(?:\/|[A-Za-z]:\\).*\.\w+$/.test(text)) heading = text;

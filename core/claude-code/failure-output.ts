@@ -24,6 +24,13 @@ const FOLDER_HINT =
 /** `go test` names files without their folder, and then the package. */
 const GO_PACKAGE = /^FAIL\t(\S+)/;
 
+/** `pnpm -r` and Turborepo start each line with the package and the script. */
+const PACKAGE_PREFIX = /^([\w@./-]+)[ :](?:test|build|lint|type-?check)(?::\w+)?: /;
+const FAILED_PACKAGE = /^([\w./-]+) [\w:-]+: Failed$/gm;
+/** A JVM stack frame names a class's package, and its file without the folder. */
+const JVM_FRAME = /\bat (?:\S+\/)?((?:[a-z]\w*\.)*)[A-Z][\w$]*\.[\w$<>]+\((\w+\.(?:java|kt):\d+)\)/;
+const JVM_ROOTS = ["src/main/java", "src/test/java", "src/main/kotlin", "src/test/kotlin", "src", "test"];
+
 const ROOT_MARK = "\uE001";
 
 const THIRD_PARTY = /(?:^|\/)(?:node_modules|site-packages|\.venv|venv|vendor|\.git|\.cargo|\.yarn)\//;
@@ -33,25 +40,35 @@ export interface Failure {
   excerpt?: string;
 }
 
-/** Reads a failed command's output. `folders` are where its checks ran, from the repository's root. */
-export function readFailure(output: string, place: Place, folders: string[] = []): Failure {
+/** Output as tools' wording is matched against: bounded, without colours, and with plain line ends. */
+export function cleanOutput(output: string): string {
   const half = MAX_OUTPUT_LENGTH / 2;
   const text =
     output.length > MAX_OUTPUT_LENGTH ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
-  const lines = text
+  return text
     .replace(COLOURS, "")
     .split(/\r\n?|\n/)
-    .filter((line) => line.length <= MAX_LINE_LENGTH);
+    .filter((line) => line.length <= MAX_LINE_LENGTH)
+    .map((line) => line.replace(PACKAGE_PREFIX, ""))
+    .join("\n");
+}
+
+/** Reads a failed command's output. `folders` are where its checks ran, from the repository's root. */
+export function readFailure(output: string, place: Place, folders: string[] = []): Failure {
+  const lines = cleanOutput(output).split("\n");
   const failing = readFailingLines(lines);
 
   // Each path in the repository starts with the root, which may hold spaces that would end a word.
   const toRootless = hideLocalPaths(place, ROOT_MARK);
   const candidates = failing.flatMap(({ text: line, isError }) =>
-    [...toRootless(line.replace(/file:\/\/\S+/g, decode)).matchAll(PATH)]
+    [...toRootless(spellOutPaths(line)).matchAll(PATH)]
       .filter(([, , position]) => isError || position)
       .map(([, path = "", position]) => `${position ? "+" : "-"}${path}`),
   );
-  const bases = listBases(lines, place, folders);
+  const bases = listBases(lines, place, [
+    ...[...output.slice(-MAX_OUTPUT_LENGTH).matchAll(FAILED_PACKAGE)].map(([, folder = ""]) => folder),
+    ...folders,
+  ]);
   const paths = [...new Set(candidates)]
     .slice(0, MAX_CANDIDATES)
     .flatMap((candidate) => locate(candidate.slice(1), candidate.startsWith("+"), bases, place) ?? []);
@@ -71,7 +88,14 @@ export function readFailure(output: string, place: Place, folders: string[] = []
 
 /** The folders that a relative path may start from, likeliest first. */
 function listBases(lines: string[], place: Place, folders: string[]): string[] {
-  const ranIn = [...folders.map((folder) => resolvePath(folder, place, place.root)), place.cwd];
+  const ranIn = [...folders.map((folder) => resolvePath(folder, place, place.root)), place.cwd].filter(
+    (folder) => !place.kindOf || place.kindOf(folder) !== "file",
+  );
+  // Cargo's paths start from the workspace, which is some folder above.
+  const above = ["..", "../.."].map((path) => resolvePath(path, place, ranIn[0]));
+  const jvm = lines.some((line) => JVM_FRAME.test(line))
+    ? JVM_ROOTS.map((path) => resolvePath(path, place, ranIn[0]))
+    : [];
   const hinted = lines.flatMap((line) => FOLDER_HINT.exec(line)?.[1]?.trim() ?? []);
   const packages = lines
     .flatMap((line) => GO_PACKAGE.exec(line)?.[1] ?? [])
@@ -79,7 +103,7 @@ function listBases(lines: string[], place: Place, folders: string[]): string[] {
     .flatMap((name) => name.split("/").map((_, index, parts) => parts.slice(index).join("/")))
     .flatMap((suffix) => [ranIn[0], place.root].map((from) => resolvePath(suffix, place, from)))
     .filter((folder) => place.kindOf?.(folder) === "folder");
-  return [...new Set([...hinted.slice(0, MAX_FOLDERS), ...packages, ...ranIn, place.root])];
+  return [...new Set([...hinted.slice(0, MAX_FOLDERS), ...packages, ...ranIn, place.root, ...above, ...jvm])];
 }
 
 /** A word that is no file on disk counts only with a folder and a position, since `cart.total` looks like one too. */
@@ -91,6 +115,12 @@ function locate(word: string, hasPosition: boolean, bases: string[], place: Plac
     options.find((option) => place.kindOf?.(option) === "file") ?? (isConvincing ? options[0] : undefined);
   const shown = found && displayPath(found, place);
   return shown && isInRepo(shown) && !THIRD_PARTY.test(shown) ? shown : undefined;
+}
+
+function spellOutPaths(line: string): string {
+  return line
+    .replace(/file:\/\/\S+/g, decode)
+    .replace(JVM_FRAME, (_, name: string, file: string) => `at ${name.replaceAll(".", "/")}${file}`);
 }
 
 /** Node's stack traces hold file URLs. */

@@ -1,12 +1,11 @@
-import { readRuns } from "../commands";
-import type { HookEvent, Outcome, Run } from "../events/schema";
+import type { HookEvent, Outcome } from "../events/schema";
 import { creditRefusal } from "./credit";
-import { describeCall, type JudgedCall, judgeToolUse } from "./describe-call";
+import { describeCall, judgeToolUse } from "./describe-call";
 import type { Ending } from "./endings";
-import { readFailure } from "./failure-output";
 import { callEventId } from "./ids";
 import { makeEvent } from "./make-event";
 import type { Payload, ToolUse } from "./payload";
+import { readShellEnding } from "./read-shell-ending";
 import type { OpenCall, Recording, RecordingContext } from "./recording";
 
 export function recordStart(payload: Payload, context: RecordingContext): Recording {
@@ -53,17 +52,14 @@ export function recordEnd(
     isShell: judged.call.line !== undefined,
     wasWaiting: !!open && wasWaiting(open),
   });
-  const { status, errorClass } = ending.outcome;
-  // A command that timed out, or never started, has shown nothing about the code.
-  const hasResult = (status === "ok" || status === "failed") && !errorClass;
-  const runs = readRuns(judged.call, hasResult ? status : undefined);
+  const { runs, learned } = readShellEnding(judged.call, ending, context.policy);
   const call = describeCall(judged, runs);
   if (open) call.matches = open.start.call.matches;
 
   const outcome = {
     ...credit(ending.outcome, { call }, context),
     ...(payload.duration_ms !== undefined && { durationMs: Math.round(payload.duration_ms) }),
-    ...readOutput(ending, judged, runs),
+    ...learned,
   };
   const judgedBy = open && { policyHash: open.start.policyHash };
   return [makeEvent(payload, { ...context, place }, { kind: "outcome", call, outcome, ...judgedBy })];
@@ -114,9 +110,4 @@ function fingerprintOf({ subagent, call }: HookEvent): string {
 
 function credit(outcome: Outcome, { call }: Pick<HookEvent, "call">, { policy }: RecordingContext): Outcome {
   return { ...outcome, rule: call && creditRefusal(outcome, call, policy) };
-}
-
-function readOutput({ output }: Ending, { call }: JudgedCall, runs: Run[]) {
-  const folders = runs.flatMap(({ check }) => check?.folder ?? []);
-  return output === undefined ? {} : readFailure(output, call.place, folders);
 }

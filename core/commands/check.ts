@@ -27,7 +27,7 @@ const findKind = defineTable<Check["kind"]>({
     "lint",
   "golangci-lint run, cargo clippy, rubocop, standardrb, shellcheck, hadolint, markdownlint, pre-commit run":
     "lint",
-  "make, ninja, webpack, rollup, esbuild, tsup, gcc, g++, clang, clang++, javac, rustc, xcodebuild, msbuild":
+  "make, ninja, webpack, rollup, esbuild, tsup, gcc, cc, g++, clang, clang++, javac, rustc, xcodebuild, msbuild":
     "build",
   "mvn package, mvn install, gradle assemble, make all, dotnet publish": "build",
 });
@@ -49,14 +49,22 @@ const NEVER_CHECKS = /watch| (?:start|dev|serve|db|migrate|seed|deploy|install|c
 /** These check only when told not to rewrite. */
 const FORMATTERS = /^(?:prettier|oxfmt|black|isort|(?:ruff|cargo|dotnet|deno|terraform) (?:format|fmt))$/;
 
+/** Options that pick or skip tests by name. */
+const FILTERING =
+  "-t --testNamePattern --test-name-pattern -k -m -g --grep -run -skip --skip --deselect --ignore --shard";
+
+/** The same, without a value. */
+const NARROWING = "--lf --last-failed --onlyChanged --onlyFailures --changed --lib --doc -short";
+
 /** Options that limit a check to some tests or packages. */
-const SELECTING = `-t --testNamePattern --testPathPattern --testPathPatterns -k -m -g --grep -run --run-only --filter -F
-  --workspace -p --package --project --test --tests --spec --example -pl --projects -Dtest --manifest-path`;
+const SELECTING = `${FILTERING} --testPathPattern --testPathPatterns --run-only --filter -F --workspace -p --package
+  --project --test --tests --spec --example -pl --projects -Dtest --manifest-path`;
 
 /** Other options with a value, which is then no selection. */
 const CONFIGURING = `--reporter -R -c --config --maxWorkers --workers -j --jobs -n --timeout -timeout --testTimeout --tb
   -count -tags -o --output --outDir --format -f --ext --max-warnings --maxfail --cov-report --features --target --pool
-  --environment --require -r --retries --configuration --verbosity --mode --log-level --loglevel -W --exclude`;
+  --environment --require -r --retries --configuration --verbosity --mode --log-level --loglevel -W --exclude
+  -d -cp -classpath --class-path -sourcepath -I -L --test-reporter --output-format --config-file --cov-fail-under`;
 
 function findCheckKind({ name }: Family, { args }: Command): Check["kind"] | undefined {
   const flags = args.map(({ text }) => text);
@@ -75,13 +83,21 @@ function showSelected({ text, written, isPrivate, usesVariable }: Word): string 
 }
 
 /** The check that a command is, if it is one: its kind, its folder and what it was limited to. */
-export function readCheck(family: Family, command: Command, place: Place): Check | undefined {
-  const kind = findCheckKind(family, command);
-  if (!kind) return undefined;
+export function readCheck(
+  family: Family,
+  command: Command,
+  place: Place,
+  isTeamCheck = false,
+): Pick<Run, "check" | "isFiltered"> {
+  const kind = findCheckKind(family, command) ?? (isTeamCheck ? "test" : undefined);
+  if (!kind) return {};
   const isNpm = family.name.startsWith("npm ");
   // To `docker build`, `-t` is a tag.
   const isDocker = toolOf(command.program).startsWith("docker");
-  const selecting = isDocker ? "" : isNpm ? `${SELECTING} -w` : SELECTING;
+  // `node --test` and `cargo test --workspace` take no value.
+  const valueless =
+    family.name === "node" ? "--test " : family.name.startsWith("cargo ") ? "--workspace " : "";
+  const selecting = isDocker ? "" : isNpm ? `${SELECTING} -w` : SELECTING.replace(valueless, "");
   // A package manager hands what follows `--` to the script, options and all.
   const options = readOptions(
     family.rest.filter(({ text }) => text !== "--"),
@@ -102,11 +118,15 @@ export function readCheck(family: Family, command: Command, place: Place): Check
   const selection = [
     ...operands,
     ...options.values(selecting).map(showSelected),
+    ...options.flags.map(({ name }) => name).filter((name) => isAmong(name, NARROWING)),
     cutText(family.module ?? ""),
   ];
-  return {
+  const check = {
     kind,
     folder: displayPath(cwd, place).replaceAll(UNKNOWN, ELLIPSIS),
-    selection: [...new Set(selection)].filter((text) => !/^(?:|\.|\.\.\.)$/.test(text)).sort(),
+    selection: [...new Set(selection)]
+      .filter((text) => !/^(?:|\.|\.\.\.|tsconfig\.json|no:\w+)$/.test(text))
+      .sort(),
   };
+  return { check, isFiltered: kind === "test" && options.has(`${FILTERING} ${NARROWING}`) };
 }

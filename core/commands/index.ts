@@ -1,2 +1,2 @@
-export { readRuns } from "./read-runs";
+export { readEndedLine, readRuns } from "./read-runs";
 export { foldArgv, spellCommand, splitFlags, type Spellings } from "./spellings";

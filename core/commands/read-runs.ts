@@ -2,8 +2,18 @@ import type { Call } from "../calls/call";
 import { EVENT_LIMITS, type Run } from "../events/schema";
 import { isAmong, type Command } from "../shell";
 import { readCheck } from "./check";
+import { type CommandRun, type LineOutput, readCheckResults } from "./check-results";
 import { readFamily } from "./family";
 import { FILTERS, RARELY_FAILS, SCENERY } from "./family-table";
+import { readShellEdits } from "./shell-edits";
+
+type Ending = "ok" | "failed" | undefined;
+
+interface Hints {
+  isTeamCheck: (command: Command) => boolean;
+  /** Called only if a check's result depends on it. */
+  readOutput?: () => LineOutput;
+}
 
 /** A program's name, and not text that happened to stand where one belongs. */
 const PROGRAM = /^[\w.+:[-]{1,64}$/;
@@ -34,7 +44,7 @@ function isWithin(command: Command | undefined, outer: Command): boolean {
   return command !== undefined && (command === outer || isWithin(command.parent, outer));
 }
 
-function resultOf(command: Command, ending: "ok" | "failed" | undefined, suspects: Command[]): Run["result"] {
+function resultOf(command: Command, ending: Ending, suspects: Command[]): Run["result"] {
   if (ending === "ok") return command.passesWithLine ? "passed" : undefined;
   const isToBlame = command.mayFailLine && suspects.every((suspect) => isWithin(suspect, command));
   return ending === "failed" && isToBlame && suspects.length > 0 ? "failed" : undefined;
@@ -46,25 +56,32 @@ function merge(first: Run, second: Run): Run {
   const result = results.includes("failed") ? "failed" : results.includes(undefined) ? undefined : "passed";
   const [a, b] = [first.check, second.check];
   if (!a || !b) return { family: first.family, result, check: a ?? b };
-  if (a.folder !== b.folder) return second.result === "failed" ? second : { ...first, result };
+  if (result === "failed" && first.result !== second.result) return first.result === result ? first : second;
+  if (a.folder !== b.folder) return { ...first, result };
   const isAll = a.selection.length === 0 || b.selection.length === 0;
   const selection = isAll ? [] : [...new Set([...a.selection, ...b.selection])].sort();
-  return { family: first.family, result, check: { ...a, selection } };
+  return {
+    ...second,
+    result,
+    isFiltered: !isAll && (first.isFiltered || second.isFiltered),
+    check: { ...a, selection },
+  };
 }
 
-function withinLimits({ family, result, check }: Run): Run {
+function withinLimits({ family, result, check, isFiltered, isBeforeEdits }: Run): Run {
   const { items, path } = EVENT_LIMITS;
   return {
     family,
     ...(result && { result }),
+    ...(isFiltered && { isFiltered }),
+    ...(isBeforeEdits && { isBeforeEdits }),
     ...(check && {
       check: { ...check, folder: check.folder.slice(0, path), selection: check.selection.slice(0, items) },
     }),
   };
 }
 
-/** The command families in a call, each with its result where the line's `ending` says so of that command. */
-export function readRuns(call: Call, ending?: "ok" | "failed"): Run[] {
+function listRuns(call: Call, ending: Ending, isTeamCheck?: Hints["isTeamCheck"]): CommandRun[] {
   const mayHaveFailed = call.commands.filter(({ mayFailLine, isWrapper }) => mayFailLine && !isWrapper);
   const likely = mayHaveFailed.filter(
     ({ program, isPiped }) =>
@@ -72,16 +89,38 @@ export function readRuns(call: Call, ending?: "ok" | "failed"): Run[] {
   );
   const suspects = likely.length === 0 && mayHaveFailed.length === 1 ? mayHaveFailed : likely;
 
-  const runs = new Map<string, Run>();
-  for (const command of listMainCommands(call)) {
+  return listMainCommands(call).map((command) => {
     const family = readFamily(command);
-    const run = {
+    const result = resultOf(command, ending, suspects);
+    return {
+      command,
       family: family.name,
-      result: resultOf(command, ending, suspects),
-      check: readCheck(family, command, call.place),
+      result,
+      ...readCheck(family, command, call.place, isTeamCheck?.(command)),
     };
+  });
+}
+
+function mergeFamilies(all: Run[]): Run[] {
+  const runs = new Map<string, Run>();
+  for (const run of all) {
     const earlier = runs.get(run.family);
     runs.set(run.family, earlier ? merge(earlier, run) : run);
   }
   return [...runs.values()].slice(0, EVENT_LIMITS.items).map(withinLimits);
+}
+
+/** The command families in a call, each with its result where the line's `ending` says so of that command. */
+export function readRuns(call: Call, ending?: Ending): Run[] {
+  return mergeFamilies(listRuns(call, ending));
+}
+
+/** As `readRuns`, with what the output says of each check, and what the line edited. */
+export function readEndedLine(call: Call, ending: Ending, { isTeamCheck, readOutput }: Hints) {
+  const runs = listRuns(call, ending, isTeamCheck);
+  const hasFailed = ending === "failed";
+  if (ending && readOutput && runs.some(({ check, result }) => check && result !== "passed"))
+    readCheckResults(call, runs, hasFailed, readOutput());
+  const edits = ending ? readShellEdits(call, runs, hasFailed) : {};
+  return { runs: mergeFamilies(runs), edits };
 }

@@ -59,6 +59,17 @@ export const TOKEN_KINDS = ["input", "output", "cacheWrite5m", "cacheWrite1h", "
 
 export const CHECK_KINDS = ["test", "types", "lint", "build"] as const;
 
+/** How a shell command changed files that it does not name. */
+export const TREE_CHANGES = [
+  /** A formatter, a `--fix`, or git restoring some files. */
+  "rewrite",
+  /** Code from elsewhere: a pull, another branch, a patch, an install or a generator. */
+  "update",
+  "discard",
+  "stash",
+  "unstash",
+] as const;
+
 const name = v.pipe(v.string(), v.maxLength(EVENT_LIMITS.name));
 const requiredName = v.pipe(name, v.nonEmpty());
 const path = v.pipe(v.string(), v.maxLength(EVENT_LIMITS.path));
@@ -93,8 +104,12 @@ const factsSchema = v.object({
 /** One command family in a line. A line names each family once. */
 const runSchema = v.object({
   family: requiredName,
-  /** Absent before the call has ended, and where the line's exit code says nothing of this command. */
+  /** Absent before the call has ended, and where neither exit code nor output tells of this command. */
   result: v.optional(v.picklist(["passed", "failed"])),
+  /** A check whose selection also picks or skips tests by name, as with `-k`. */
+  isFiltered: v.optional(v.boolean()),
+  /** A check that ran before the edits of its own line. */
+  isBeforeEdits: v.optional(v.boolean()),
   check: v.optional(
     v.object({
       kind: v.picklist(CHECK_KINDS),
@@ -134,6 +149,9 @@ const outcomeSchema = v.object({
   errorClass: v.optional(name),
   /** The repository's files that a shell command changed, as with `sed -i` or a redirect. */
   editedPaths: v.optional(list(path)),
+  treeChanges: v.optional(list(v.picklist(TREE_CHANGES))),
+  /** The edit made its file, or wrote all of it from the shell. */
+  isNewFile: v.optional(v.boolean()),
   linesAdded: v.optional(count),
   linesRemoved: v.optional(count),
 });
@@ -187,6 +205,7 @@ export type CallFacts = v.InferOutput<typeof factsSchema>;
 export type Run = v.InferOutput<typeof runSchema>;
 export type Outcome = v.InferOutput<typeof outcomeSchema>;
 export type TokenKind = (typeof TOKEN_KINDS)[number];
+export type TreeChange = (typeof TREE_CHANGES)[number];
 export type Refuser = (typeof REFUSERS)[number];
 
 /** Tools whose `target` is the file that they change. */

@@ -22,6 +22,10 @@ const OPEN = {
 const BLAME = {
   named: "The check’s output named this file, which was edited before it failed.",
   "only-edit": "This was the only file edited since the check passed.",
+  flaky: "It passed again with nothing changed, so no file is blamed.",
+  "test-first": "A test was written before the code that it tests, so no file is blamed.",
+  "already-failing": "It failed without the edit too, so no file is blamed.",
+  "other-session": "Another session was editing this checkout, so no file is blamed.",
 };
 
 /** The episodes that the URL asks for: one file's, all breaks, or the failures that no edit explains. */

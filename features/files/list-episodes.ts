@@ -1,8 +1,8 @@
 import * as v from "valibot";
+import type { Blame } from "@/core/episodes";
 import { inSlice, listEntries, sortedPage, toSlice } from "@/features/analytics";
 import { db, sql } from "@/server/database";
 import { type List, type Page, queryText } from "@/server/http";
-import type { Blame } from "./find-episodes";
 
 export interface EpisodeRow {
   path: string | null;

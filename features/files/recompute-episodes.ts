@@ -1,71 +1,80 @@
-import { EDIT_TOOLS, type HookEvent, type Run } from "@/core/events/schema";
-import { countsToward } from "@/features/analytics";
+import { findSessionEpisodes, type StepRow } from "@/core/episodes";
+import { EDIT_TOOLS, type HookEvent } from "@/core/events/schema";
+import { groupBy } from "@/core/group-by";
 import type { Transaction } from "@/server/database";
-import { type CheckRun, type Edit, findEpisodes } from "./find-episodes";
 
-interface StepRow {
-  id: string;
-  at: Date;
-  sessionId: number;
-  scopeId: number;
-  path: string | null;
-  checks: Run[] | null;
-  namedPaths: string[] | null;
-}
+/** Sets these advisory locks apart from any others. */
+const EPISODES_LOCK = 4;
 
 export function canChangeEpisodes({ call, outcome }: HookEvent): boolean {
   if (!call || !outcome) return false;
+  if (outcome.editedPaths || outcome.treeChanges) return true;
   return EDIT_TOOLS.some((tool) => tool === call.tool) || (call.runs ?? []).some((run) => run.check);
 }
 
-/** Works the sessions' episodes out afresh, so that the order in which events arrived cannot matter. */
-export async function recomputeEpisodes(transaction: Transaction, sessionIds: number[]): Promise<void> {
-  if (sessionIds.length === 0) return;
-  const isEdit = countsToward("edits");
-  const rows = await transaction.$queryRaw<StepRow[]>`
-    SELECT id, at, session_id AS "sessionId", scope_id AS "scopeId", edited_paths[1] AS path,
-      extra -> 'checks' AS checks, extra -> 'namedPaths' AS "namedPaths"
-    FROM events WHERE session_id = ANY (${sessionIds}) AND (${isEdit} OR extra ? 'checks')
-    ORDER BY at, id`;
-  const steps = new Map<number, (Edit | CheckRun)[]>(sessionIds.map((id) => [id, []]));
-  for (const row of rows) steps.get(row.sessionId)?.push(...toSteps(row));
+/**
+ * Works out afresh the episodes of these sessions, and of those that ran beside them, so that the order in
+ * which events arrived cannot matter.
+ */
+export async function recomputeEpisodes(transaction: Transaction, changedIds: number[]): Promise<void> {
+  if (changedIds.length === 0) return;
+  // One person's batches take turns from here, or two parallel sessions could each miss the other's events.
+  await transaction.$executeRaw`
+    SELECT pg_advisory_xact_lock(${EPISODES_LOCK}::int, person_id)
+    FROM (SELECT DISTINCT person_id FROM sessions WHERE id = ANY (${changedIds}) ORDER BY 1) people`;
+  const beside = await findParallel(transaction, changedIds);
+  const further = [...new Set([...beside.values()].flat())].filter((id) => !beside.has(id));
+  if (further.length > 0)
+    for (const [id, ids] of await findParallel(transaction, further)) beside.set(id, ids);
 
-  await transaction.episode.deleteMany({ where: { sessionId: { in: sessionIds } } });
+  const rows = await loadSteps(transaction, [...new Set([...beside.values()].flat())]);
+  const rowsOf = groupBy(rows, ({ sessionId }) => sessionId);
+  await transaction.episode.deleteMany({ where: { sessionId: { in: [...beside.keys()] } } });
   await transaction.episode.createMany({
-    data: [...steps].flatMap(([sessionId, sessionSteps]) =>
-      findEpisodes(sessionSteps).map(({ cause, broke, failures, fix }, ordinal) => ({
+    data: [...beside].flatMap(([sessionId, ids]) => {
+      if (!rowsOf.get(sessionId)?.some(({ checks }) => checks?.some(({ result }) => result === "failed")))
+        return [];
+      const episodes = findSessionEpisodes(
+        sessionId,
+        ids.flatMap((id) => rowsOf.get(id) ?? []),
+      );
+      return episodes.map(({ edit, blame, broke, failures, fix }, ordinal) => ({
         sessionId,
         ordinal,
-        scopeId: (cause?.edit ?? broke).scopeId,
-        path: cause?.edit.path,
-        blame: cause?.blame,
+        scopeId: (edit ?? broke).scopeId,
+        path: edit?.path,
+        blame,
         family: broke.check.family,
-        editId: cause?.edit.id,
+        editId: edit?.id,
         checkId: broke.id,
         fixId: fix?.id,
         failures,
         brokeAt: broke.at,
         fixedAt: fix?.at,
-      })),
-    ),
+      }));
+    }),
   });
 }
 
-function toSteps({ id, at, scopeId, path, checks, namedPaths }: StepRow): (Edit | CheckRun)[] {
-  // A file outside the repository, such as a scratch script, is no part of what its checks check.
-  if (path !== null) return /^(~\/|\/|[a-z]:\/)/i.test(path) ? [] : [{ id, at, scopeId, path }];
-  return (checks ?? []).flatMap(({ family, check, result }) =>
-    check
-      ? [
-          {
-            id,
-            at,
-            scopeId,
-            check: { family, ...check },
-            hasPassed: result === "passed",
-            namedPaths: namedPaths ?? [],
-          },
-        ]
-      : [],
-  );
+/** For each session, itself and the same person's sessions that overlap it in time, on a branch that it used. */
+async function findParallel(transaction: Transaction, sessionIds: number[]): Promise<Map<number, number[]>> {
+  const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>`
+    SELECT own.id, array_agg(other.id) AS ids
+    FROM sessions own JOIN sessions other ON other.person_id = own.person_id
+      AND other.started_at <= own.last_at AND other.last_at >= own.started_at
+    WHERE own.id = ANY (${sessionIds}) AND (other.id = own.id OR EXISTS (
+      SELECT FROM scopes a JOIN scopes b USING (repo_id, branch)
+      WHERE a.id = ANY (own.scope_ids) AND b.id = ANY (other.scope_ids)
+    )) GROUP BY own.id`;
+  return new Map(rows.map(({ id, ids }) => [id, ids]));
+}
+
+function loadSteps(transaction: Transaction, sessionIds: number[]): Promise<StepRow[]> {
+  return transaction.$queryRaw<StepRow[]>`
+    SELECT events.id, at, session_id AS "sessionId", scope_id AS "scopeId", repo_id AS "repoId", branch,
+      token_id AS "tokenId", extra ? 'subagent' AS "isSubagent", edited_paths AS "editedPaths",
+      extra -> 'isNewFile' AS "isNewFile", extra -> 'treeChanges' AS "treeChanges",
+      extra -> 'checks' AS checks, extra -> 'namedPaths' AS "namedPaths"
+    FROM events JOIN scopes ON scopes.id = scope_id
+    WHERE session_id = ANY (${sessionIds}) AND (edited_paths IS NOT NULL OR extra ? 'checks' OR extra ? 'treeChanges')`;
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { breaksOf, readLabelled, recordSession } from "../core/blame-support";
 import { newRepo, newSession } from "../support/events";
 import { describeOnEachDatabase, type Server, startServer } from "../support/server";
 
@@ -127,5 +128,24 @@ describeOnEachDatabase("episodes", (database) => {
     const shuffle = (events: object[]) =>
       fc.sample(fc.shuffledSubarray(events, { minLength: events.length }), { seed: 3, numRuns: 1 })[0]!;
     expect(await episodesOf(story, (events) => shuffle(events).map((event) => [event]))).toEqual(expected);
+  });
+
+  test("gives the labelled sessions the same breaks when their events arrive shuffled", async () => {
+    const sessions = readLabelled().map((session) => ({ session, repo: newRepo() }));
+    const events = sessions.flatMap(({ session, repo }) => recordSession(session, repo));
+    const [late] = fc.sample(fc.shuffledSubarray(events, { minLength: events.length }), {
+      seed: 4,
+      numRuns: 1,
+    });
+    while (late!.length > 0) {
+      const batches = [late!.splice(0, 20), late!.splice(0, 20)].filter((batch) => batch.length > 0);
+      await Promise.all(batches.map((batch) => server.post("/events", { events: batch })));
+    }
+    const { rows: repos } = await server.get("/repos?limit=500");
+    for (const { session, repo } of sessions) {
+      const { id } = repos.find(({ key }: any) => key === repo.key);
+      const { rows } = await server.get(`/episodes?repo=${id}`);
+      expect(rows.map(({ path }: any) => path).sort(), session.id).toEqual(breaksOf(session));
+    }
   });
 });

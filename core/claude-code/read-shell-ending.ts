@@ -1,0 +1,48 @@
+import type { Call } from "../calls";
+import { readEndedLine, spellCommand } from "../commands";
+import { EVENT_LIMITS, type Outcome, type Run } from "../events/schema";
+import type { Policy } from "../policy";
+import { compileRulePattern } from "../policy/command-pattern";
+import { redact } from "../redaction";
+import type { Command } from "../shell";
+import type { Ending } from "./endings";
+import { cleanOutput, type Failure, readFailure } from "./failure-output";
+
+/** What a call's ending says of the commands in it: their results, their edits, and the errors of a failure. */
+export function readShellEnding(
+  call: Call,
+  { outcome, output }: Ending,
+  policy: Policy | undefined,
+): { runs: Run[]; learned: Partial<Outcome> } {
+  if (call.commands.length === 0 && outcome.status !== "failed") return { runs: [], learned: {} };
+  const { status, errorClass } = outcome;
+  // A command that timed out, or never started, has shown nothing about the code.
+  const ending = (status === "ok" || status === "failed") && !errorClass ? status : undefined;
+  const readErrors = (runs: Run[]): Failure =>
+    output === undefined ? {} : readFailure(output, call.place, listFolders(runs));
+  const patterns = policy?.checks?.flatMap(compileRulePattern) ?? [];
+
+  const { runs, edits } = readEndedLine(call, ending, {
+    isTeamCheck: (command: Command) => patterns.some((pattern) => pattern.matches(spellCommand(command))),
+    readOutput:
+      output === undefined
+        ? undefined
+        : () => ({ text: cleanOutput(output), namePaths: (failed) => readErrors(failed).namedPaths ?? [] }),
+  });
+  const failed = runs.filter(({ check, result }) => check && result === "failed");
+  // Of a line that succeeded, nothing is kept unless a check in it failed.
+  const errors = status === "failed" || failed.length > 0 ? readErrors([...failed, ...runs]) : {};
+  const editedPaths = edits.editedPaths?.map((path) => redact(path).slice(0, EVENT_LIMITS.path));
+  return { runs, learned: { ...errors, ...edits, ...(editedPaths && { editedPaths }) } };
+}
+
+/** Where checks ran. `npm test -w web` runs in a package that only its selection names. */
+function listFolders(runs: Run[]): string[] {
+  return runs.flatMap(({ family, check }) => {
+    if (!check) return [];
+    const isWorkspace = /^(?:npm|pnpm|yarn|turbo|nx) /.test(family);
+    const names = isWorkspace ? check.selection.map((name) => name.replace(/^@[^/]+\//, "")) : [];
+    const packages = names.flatMap((name) => ["", "packages/", "apps/"].map((parent) => parent + name));
+    return [...packages.map((path) => `${check.folder || "."}/${path}`), check.folder];
+  });
+}

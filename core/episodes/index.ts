@@ -1,0 +1,3 @@
+export { findEpisodes } from "./find-episodes";
+export { findSessionEpisodes } from "./session-episodes";
+export type { Blame, Episode, StepRow } from "./steps";
