@@ -1,4 +1,4 @@
-import { type OpenCall, type Payload, recordPayload } from "../claude-code";
+import { callEventId, type OpenCall, type Payload, recordPayload } from "../claude-code";
 import { readBatchText } from "../claude-code/endings";
 import { fieldOf, textFieldOf } from "../claude-code/payload";
 import type { HookEvent } from "../events/schema";
@@ -16,26 +16,37 @@ export function replayStart({ payload, context }: Moment): OpenCall | undefined 
 /** The events that the hooks would have made of a call and its result. */
 export function replayCall(call: Moment, result: Block, row: Row): HookEvent[] {
   const text = textOf(result.content);
-  // Claude Code turns these down before it runs any hook, so they have an outcome and no start.
-  const started = result.is_error && text.startsWith("<tool_use_error>") ? undefined : replayStart(call);
   const wasDenied = row.permissionDecision
     ? row.permissionDecision.decision === "reject"
     : !!row.toolDenialKind;
-  const open = started && wasDenied ? { ...started, promptedAt: row.timestamp } : started;
-  const ending = wasDenied ? asBatch(call, text) : describeEnding(call, { ...result, text }, row);
+  // Claude Code turns these down before it runs any hook, so they have an outcome and no start.
+  const hasStart = !(result.is_error && text.startsWith("<tool_use_error>"));
+  const denied = hasStart && wasDenied ? replayStart(call) : undefined;
+  const open = denied && { ...denied, promptedAt: row.timestamp };
+  const ending = wasDenied ? asBatch(call, text) : describeEnding(call, result, text, row);
 
   const { events } = recordPayload(
     { ...call.payload, ...ending },
     { ...call.context, at: row.timestamp, memory: { find: () => open, listOpen: () => [] } },
   );
-  // Today's rules refused nothing back then.
-  for (const { outcome } of events) delete outcome?.rule;
-  return started ? [started.start, ...events] : events;
+  return events.flatMap((end) => {
+    // Today's rules refused nothing back then.
+    if (end.outcome?.rule) end.outcome.rule = undefined;
+    return hasStart ? [startOf(end, call), end] : [end];
+  });
+}
+
+/** An outcome holds all that its start does, so the call is judged and redacted only once. */
+function startOf(end: HookEvent, { payload, context }: Moment): HookEvent {
+  const { call } = end;
+  const runs = call?.runs?.map((run) => ({ ...run, result: undefined }));
+  const id = callEventId(payload.tool_use_id ?? "", "call");
+  return { ...end, id, at: context.at, kind: "call", call: call && { ...call, runs }, outcome: undefined };
 }
 
 type Ending = Pick<Payload, "hook_event_name"> & Partial<Payload>;
 
-function describeEnding(call: Moment, { is_error, text }: Block & { text: string }, row: Row): Ending {
+function describeEnding(call: Moment, { is_error }: Block, text: string, row: Row): Ending {
   const { status, refusedBy } = readBatchText(text, { isShell: false, wasWaiting: false }).outcome;
   if (!is_error) {
     // A subagent's rows hold only what the model was told.

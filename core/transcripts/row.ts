@@ -59,8 +59,11 @@ export type Row = v.InferOutput<typeof rowSchema>;
 
 /** Reads one line. `other` is any row that is not a message, and `damaged` a line that cannot be read. */
 export function readRow(line: string): Row | "other" | "damaged" {
+  const json = line.trim();
+  // Half of a transcript is rows of other types, and parsing them would be wasted.
+  if (json.endsWith("}") && !/"type"\s*:\s*"(?:user|assistant)"/.test(json)) return "other";
   try {
-    const value: unknown = JSON.parse(line.trim());
+    const value: unknown = JSON.parse(json);
     const type = fieldOf(value, "type");
     return type === "user" || type === "assistant" ? v.parse(rowSchema, value) : "other";
   } catch {

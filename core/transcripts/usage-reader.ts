@@ -2,14 +2,13 @@ import { usageEventId } from "../claude-code/ids";
 import { makeEvent } from "../claude-code/make-event";
 import { fieldOf } from "../claude-code/payload";
 import type { HookEvent } from "../events/schema";
-import { isSynthetic, type Moment, momentOf, type Origin } from "./origin";
+import { isSynthetic, momentOf, type Origin } from "./origin";
 import type { Row } from "./row";
 
 type Tokens = NonNullable<HookEvent["tokens"]>;
 
-interface Message extends Moment {
-  id: string;
-  tokens: Tokens;
+interface Message {
+  event: HookEvent & { tokens: Tokens };
   isWhole: boolean;
   /** Of its first row. */
   offset: number;
@@ -27,6 +26,7 @@ const MAX_COUNT = 2 ** 31 - 1;
  */
 export class UsageReader {
   private readonly waiting = new Map<string, Message>();
+  private blank: { key: string; event: HookEvent } | undefined;
 
   constructor(private readonly origin: Origin) {}
 
@@ -40,13 +40,11 @@ export class UsageReader {
     if (row.type !== "assistant" || !id || !usage || isSynthetic(row)) return [];
     const tokens = readTokens(usage);
     const message = this.waiting.get(id) ?? {
-      ...momentOf(row, this.origin),
-      id,
-      tokens,
+      event: { ...this.blankFor(row), id: usageEventId(id), at: row.timestamp, tokens },
       isWhole: false,
       offset,
     };
-    if (tokens.output >= message.tokens.output) message.tokens = tokens;
+    if (tokens.output >= message.event.tokens.output) message.event.tokens = tokens;
     message.isWhole ||= stop_reason !== undefined;
     this.waiting.set(id, message);
     return this.take(this.waiting.size - MAX_WAITING);
@@ -55,17 +53,31 @@ export class UsageReader {
   /** At the end of the file. The last message is held back if it may still be growing, having begun after `stoppedAt`. */
   finish(now: number, stoppedAt = now - MAX_STREAMING_MS): HookEvent[] {
     const last = [...this.waiting.values()].at(-1);
-    const isGrowing = last && !last.isWhole && last.context.at > stoppedAt;
+    const isGrowing = last && !last.isWhole && last.event.at > stoppedAt;
     return this.take(this.waiting.size - (isGrowing ? 1 : 0));
+  }
+
+  /** Messages in a row differ only in id, time and tokens, so the rest is made and redacted once. */
+  private blankFor(row: Row): HookEvent {
+    const key = [row.sessionId, row.agentId, row.cwd, row.gitBranch, row.version, row.message.model].join(
+      "\0",
+    );
+    if (this.blank?.key !== key) {
+      const { payload, context } = momentOf(row, this.origin);
+      this.blank = {
+        key,
+        event: makeEvent({ ...payload, hook_event_name: "Stop" }, context, { kind: "usage" }),
+      };
+    }
+    return this.blank.event;
   }
 
   private take(count: number): HookEvent[] {
     const events: HookEvent[] = [];
-    for (const { id, payload, context, tokens } of this.waiting.values()) {
+    for (const [id, { event }] of this.waiting) {
       if (events.length >= count) break;
       this.waiting.delete(id);
-      const fields = { kind: "usage", id: usageEventId(id), tokens } as const;
-      events.push(makeEvent({ ...payload, hook_event_name: "Stop" }, context, fields));
+      events.push(event);
     }
     return events;
   }

@@ -6,6 +6,7 @@ import { readAgentType } from "./transcript-files";
 
 /** Claude Code makes worktrees here, and has often removed one by the time that its transcript is read. */
 const WORKTREE = /^[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
+const MAX_REMEMBERED = { paths: 1000, pathLength: 1000 } as const;
 const HOME_FOLDER = /^(?:\/home\/[^/]+|\/Users\/[^/]+|\/root|[a-z]:\\Users\\[^\\]+)(?=[\\/]|$)/i;
 
 /** `formerRoot` is where the repository was when the transcript was written, if that folder is gone. */
@@ -27,7 +28,23 @@ export function originOf(transcript: string, project: Project, formerRoot?: stri
 
 function findPlaceHere(cwd: string, project: Project): Place {
   const root = checkoutAt(cwd, project)?.root ?? project.root;
-  return placeAt(cwd, worktreeAt(cwd, root), process.env.TMPDIR);
+  const place = placeAt(cwd, worktreeAt(cwd, root), process.env.TMPDIR);
+  return {
+    ...place,
+    realpath: remember((path) => place.realpath?.(path)),
+    kindOf: remember((path) => place.kindOf?.(path)),
+  };
+}
+
+/** A session names the same few files again and again. */
+function remember<Answer>(look: (path: string) => Answer | undefined): typeof look {
+  const answers = new Map<string, Answer | undefined>();
+  return (path) => {
+    if (path.length > MAX_REMEMBERED.pathLength) return look(path);
+    if (answers.size >= MAX_REMEMBERED.paths) answers.clear();
+    if (!answers.has(path)) answers.set(path, look(path));
+    return answers.get(path);
+  };
 }
 
 /** This machine's disk says nothing of a folder that is gone, so rules go by names alone. */

@@ -22,7 +22,12 @@ describe("what is imported", () => {
         .spooled()
         .filter(({ kind }) => kind !== "usage" && kind !== "session-end")
         .map(({ id, kind, session, turn, folder, call, outcome }) => ({
-          ...{ id, kind, session, turn, folder, call },
+          id,
+          kind,
+          session,
+          turn,
+          folder,
+          call,
           outcome: outcome && { ...outcome, durationMs: undefined },
         }))
         .sort((a, b) => a.id.localeCompare(b.id));
