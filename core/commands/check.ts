@@ -60,6 +60,9 @@ const NARROWING = "--lf --last-failed --onlyChanged --onlyFailures --changed --l
 const SELECTING = `${FILTERING} --testPathPattern --testPathPatterns --run-only --filter -F --workspace -p --package
   --project --test --tests --spec --example -pl --projects -Dtest --manifest-path`;
 
+/** Options that run a check as if from another folder. */
+const ROOT_OPTIONS = `${FOLDER_OPTIONS} --root --rootDir`;
+
 /** Other options with a value, which is then no selection. */
 const CONFIGURING = `--reporter -R -c --config --maxWorkers --workers -j --jobs -n --timeout -timeout --testTimeout --tb
   -count -tags -o --output --outDir --format -f --ext --max-warnings --maxfail --cov-report --features --target --pool
@@ -102,13 +105,13 @@ export function readCheck(
   const options = readOptions(
     family.rest.filter(({ text }) => text !== "--"),
     {
-      values: `${selecting} ${CONFIGURING} ${FOLDER_OPTIONS} -t --build-arg --platform`,
+      values: `${selecting} ${CONFIGURING} ${ROOT_OPTIONS} -t --build-arg --platform`,
       hasLongSingleDash: true,
     },
   );
   options.flags.push(...family.leading);
 
-  const target = options.value(FOLDER_OPTIONS);
+  const target = options.value(ROOT_OPTIONS);
   const cwd = target && !target.isPrivate ? resolvePath(target.text, place, command.cwd) : command.cwd;
   const inFolder = { ...place, root: cwd, cwd };
   const operands = options.operands
@@ -128,5 +131,8 @@ export function readCheck(
       .filter((text) => !/^(?:|\.|\.\.\.|tsconfig\.json|no:\w+)$/.test(text))
       .sort(),
   };
-  return { check, isFiltered: kind === "test" && options.has(`${FILTERING} ${NARROWING}`) };
+  // Within a package, as in `npm test -w web -- cart`, an operand narrows the selection and does not add to it.
+  const isInPackage = family.name === "cargo test" || !!family.module || options.values(selecting).length > 0;
+  const isFiltered = options.has(`${FILTERING} ${NARROWING}`) || (isInPackage && operands.length > 0);
+  return { check, isFiltered: kind === "test" && isFiltered };
 }

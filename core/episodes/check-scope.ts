@@ -39,8 +39,8 @@ function picks(chosen: string, test: string): boolean {
 export function covers(wide: Check, narrow: Check): boolean {
   const [outer, inner] = [scopeOf(wide), scopeOf(narrow)];
   if (!isSameTool(wide.family, narrow.family) || outer.folder !== inner.folder) return false;
-  if (wide.isFiltered)
-    return !!narrow.isFiltered && outer.chosen.every((text) => inner.chosen.includes(text));
+  const isNarrowed = !!narrow.isFiltered && outer.chosen.every((text) => inner.chosen.includes(text));
+  if (wide.isFiltered || isNarrowed) return isNarrowed;
   if (outer.chosen.length === 0) return true;
   if (inner.chosen.length === 0) return wide.kind === "test" && /^tests?$/.test(outer.chosen.join(" "));
   const isPicked = (test: string) => outer.chosen.some((chosen) => picks(chosen, test));

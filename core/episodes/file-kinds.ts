@@ -1,4 +1,4 @@
-import { isInRepo } from "../paths";
+import { baseName, isInRepo } from "../paths";
 import type { Check } from "./steps";
 
 const TEST_FILE =
@@ -24,4 +24,21 @@ export function mayAffect(path: string, { family }: Check): boolean {
   const ofCheck = LANGUAGES.find(([tools]) => tools.test(family));
   const ofFile = LANGUAGES.find(([, files]) => files.test(path));
   return !ofCheck || !ofFile || ofCheck === ofFile;
+}
+
+/** `test_cart.py`, `cart_test.go`, `CartTest.java` and `cart.spec.ts` are all about `cart`. */
+const subjectOf = (path: string) =>
+  baseName(path)
+    .replace(/^test_|(?:[._-](?:test|spec)|Tests?)?\.\w+$/g, "")
+    .toLowerCase();
+
+/** The folder that holds both a package's sources and its tests. */
+const packageOf = (path: string) =>
+  path.replace(/(?:^|\/)(?:(?:src|lib|tests?|__tests__|specs?)\/.*|[^/]*)$/, "");
+
+/** Whether a test is named after a source file of its own package. */
+export function isTestOf(test: string, source: string): boolean {
+  if (!isTestFile(test) || isTestFile(source) || subjectOf(test) !== subjectOf(source)) return false;
+  const folder = packageOf(test);
+  return folder === "" || source.startsWith(`${folder}/`);
 }

@@ -1,6 +1,6 @@
 import { covers, overlaps, runsWhatFailed } from "./check-scope";
 import { isTestFile, mayAffect } from "./file-kinds";
-import type { Blame, CheckRun, Episode, Step, Sweep } from "./steps";
+import type { Blame, CheckRun, Edit, Episode, Step, Sweep } from "./steps";
 import { WorkTree } from "./work-tree";
 
 /** One session's failures of one check, until it passes. Several checks may notice the same break. */
@@ -10,6 +10,10 @@ interface Streak {
   episodes: Episode[];
   /** What failed has passed in a narrower run, with nothing changed. */
   hasPassedAlone?: boolean;
+  /** The latest failure, and when it came. */
+  last: { run: CheckRun; turn: number };
+  /** It is a new error in a check that was failing anyway, so it ends when the output stops naming its file. */
+  isAdded?: boolean;
 }
 
 /** Finds the breaks in one checkout's edits and checks, which come in the order that they happened. */
@@ -67,6 +71,7 @@ class EpisodeFinder {
         return true;
       }
       this.settle(streak, isRerun || streak.hasPassedAlone);
+      this.dropBystanders(streak);
       for (const episode of episodes) episode.fix ??= run;
       return false;
     });
@@ -74,10 +79,15 @@ class EpisodeFinder {
   }
 
   private fail(run: CheckRun): void {
+    this.closeAdded(run);
     const same = this.open.filter(({ first }) => overlaps(first.check, run.check));
     const own = same.filter(({ first }) => first.sessionId === run.sessionId);
     if (own.length === 0) return this.start(run, same);
-    for (const streak of own) streak.hasPassedAlone = false;
+    this.startAdded(run, own);
+    for (const streak of own) {
+      streak.hasPassedAlone = false;
+      streak.last = { run, turn: this.tree.now };
+    }
     for (const episode of new Set(own.flatMap(({ episodes }) => episodes))) {
       episode.failures++;
       episode.fix = undefined;
@@ -89,16 +99,65 @@ class EpisodeFinder {
     }
   }
 
+  /** A check that no edit broke may stay red for good. A file that then joins its errors has still been broken. */
+  private startAdded(run: CheckRun, ongoing: Streak[]): void {
+    const standing = ongoing.find(({ isAdded }) => !isAdded);
+    if (!standing || standing.episodes.some(({ edit }) => edit)) return;
+    const { run: last, turn } = standing.last;
+    // If the old errors have gone, they may only have been hiding the new ones.
+    const isSameButMore =
+      last.namedPaths.length > 0 && last.namedPaths.every((path) => run.namedPaths.includes(path));
+    if (!isSameButMore || !covers(last.check, run.check)) return;
+    const since = this.tree.now;
+    for (const edit of this.tree.editsSince(turn)) {
+      const isNew = run.namedPaths.includes(edit.path) && !last.namedPaths.includes(edit.path);
+      if (!isNew || edit.sessionId !== run.sessionId || this.findBroken(edit.path)) continue;
+      const episode: Episode = { edit, blame: "named", broke: run, failures: 1 };
+      this.episodes.add(episode);
+      this.open.push({ first: run, since, episodes: [episode], last: { run, turn: since }, isAdded: true });
+    }
+  }
+
+  private closeAdded(run: CheckRun): void {
+    this.open = this.open.filter((streak) => {
+      const { first, since, episodes, isAdded } = streak;
+      const isNamed = episodes.some(({ edit }) => edit && run.namedPaths.includes(edit.path));
+      if (!isAdded || isNamed || run.namedPaths.length === 0 || !covers(run.check, first.check)) return true;
+      this.settle(streak, !this.tree.hasChangedSince(since, first));
+      for (const episode of episodes) episode.fix = run;
+      return false;
+    });
+  }
+
+  private findBroken(path: string): Episode | undefined {
+    return this.open.flatMap(({ episodes }) => episodes).find(({ edit, fix }) => edit?.path === path && !fix);
+  }
+
+  /** One mistake, as in a header, gives errors in other files. Those that needed no repair were not broken. */
+  private dropBystanders({ first, since, episodes }: Streak): void {
+    const own = episodes.filter((episode) => episode.broke === first && !this.excuses.has(episode));
+    const untouched = own.filter(({ edit }) => edit && !this.tree.isEditedSince(edit.path, since));
+    if (untouched.length === own.length || this.tree.isSweptSince(since)) return;
+    // A repair in a third file may be what mended them.
+    const isBlamed = ({ path }: Edit) => own.some(({ edit }) => edit?.path === path);
+    if (this.tree.editsSince(since).every(isBlamed))
+      for (const episode of untouched) this.episodes.delete(episode);
+  }
+
   /** `elsewhere` holds the other sessions' failures of this check. */
   private start(run: CheckRun, elsewhere: Streak[]): void {
     const { edits, blame } = this.tree.suspect(run);
-    const streak: Streak = { first: run, since: this.tree.now, episodes: [] };
-    const known = this.open.flatMap(({ episodes }) => episodes);
+    const streak: Streak = {
+      first: run,
+      since: this.tree.now,
+      episodes: [],
+      last: { run, turn: this.tree.now },
+    };
     let excuse = edits.length === 0 ? blame : undefined;
 
     for (const edit of edits) {
       // A file that is already broken does not break again when a second check notices.
-      const broken = known.find((episode) => episode.edit?.path === edit.path && !episode.fix);
+      const broken = this.findBroken(edit.path);
       if (broken) {
         broken.failures++;
         streak.episodes.push(broken);

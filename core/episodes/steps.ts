@@ -13,8 +13,15 @@ export type Sweep = Moment & { change: TreeChange };
 export type CheckRun = Moment & { check: Check; hasPassed: boolean; namedPaths: string[] };
 export type Step = Edit | Sweep | CheckRun;
 
-/** Why a file was blamed (the first two), or why none was. */
-export type Blame = "named" | "only-edit" | "flaky" | "test-first" | "already-failing" | "other-session";
+/** Why a file was blamed (the first three), or why none was. */
+export type Blame =
+  | "named"
+  | "only-edit"
+  | "tested"
+  | "flaky"
+  | "test-first"
+  | "already-failing"
+  | "other-session";
 
 export interface Episode {
   /** Absent for a failure that is no file's break. */

@@ -1,6 +1,6 @@
 import { isInRepo } from "../paths";
 import { runsWhatFailed } from "./check-scope";
-import { mayAffect } from "./file-kinds";
+import { isTestOf, mayAffect } from "./file-kinds";
 import type { Blame, Check, CheckRun, Edit, Sweep } from "./steps";
 
 export interface Suspicion {
@@ -60,9 +60,13 @@ export class WorkTree {
     return (this.edits.get(path)?.turn ?? -1) > since;
   }
 
+  isSweptSince(since: number): boolean {
+    return this.sweptAt > since;
+  }
+
   hasChangedSince(since: number, { check, namedPaths }: CheckRun): boolean {
     return (
-      this.sweptAt > since ||
+      this.isSweptSince(since) ||
       this.editsSince(since).some(({ path }) => mayAffect(path, check) || namedPaths.includes(path))
     );
   }
@@ -77,9 +81,25 @@ export class WorkTree {
 
     const named = edits.filter(({ path }) => namedPaths.includes(path));
     if (named.some(isOwn)) return { edits: named.filter(isOwn), blame: "named" };
-    const relevant = edits.filter(({ path }) => mayAffect(path, check));
-    if (named.length > 0 || !relevant.every(isOwn)) return { edits: [], blame: "other-session" };
-    const isOnlyEdit = relevant.length === 1 && passedAt >= 0 && this.updatedAt < passedAt;
-    return isOnlyEdit ? { edits: relevant, blame: "only-edit" } : { edits: [] };
+    if (named.length > 0) return { edits: [], blame: "other-session" };
+
+    const relevant = edits.filter(
+      ({ path }) => mayAffect(path, check) && !this.isClearedElsewhere(path, check),
+    );
+    const tested = relevant.filter(({ path }) => namedPaths.some((test) => isTestOf(test, path)));
+    const likeliest = check.kind === "test" && tested.length === 1 ? tested : relevant;
+    if (!likeliest.every(isOwn)) return { edits: [], blame: "other-session" };
+    // Without a name, only an earlier pass shows that an edit made the difference.
+    if (likeliest.length !== 1 || passedAt < 0 || this.updatedAt > passedAt) return { edits: [] };
+    return { edits: likeliest, blame: relevant.length === 1 ? "only-edit" : "tested" };
+  }
+
+  /** The file lies outside the failing package, and the same check has since passed in its own. */
+  private isClearedElsewhere(path: string, failed: Check): boolean {
+    const holds = ({ folder }: Check) => path.startsWith(`${folder}/`);
+    if (failed.folder === "" || holds(failed)) return false;
+    return [...this.passes.values()].some(
+      ({ check, turn }) => check.kind === failed.kind && holds(check) && !this.isEditedSince(path, turn),
+    );
   }
 }

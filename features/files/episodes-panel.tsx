@@ -22,6 +22,7 @@ const OPEN = {
 const BLAME = {
   named: "The check’s output named this file, which was edited before it failed.",
   "only-edit": "This was the only file edited since the check passed.",
+  tested: "Of the files edited since the check passed, this is the one that the failing test is named after.",
   flaky: "It passed again with nothing changed, so no file is blamed.",
   "test-first": "A test was written before the code that it tests, so no file is blamed.",
   "already-failing": "It failed without the edit too, so no file is blamed.",

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Blame } from "@/core/episodes";
-import { inSlice, listEntries, sortedPage, toSlice } from "@/features/analytics";
+import { contains, inSlice, listEntries, sortedPage, toSlice } from "@/features/analytics";
 import { db, sql } from "@/server/database";
 import { type List, type Page, queryText } from "@/server/http";
 
@@ -45,7 +45,7 @@ async function listEpisodes(
       edit_id AS "editId", check_id AS "checkId", fix_id AS "fixId", sessions.key AS session
     FROM episodes JOIN sessions ON sessions.id = session_id
     WHERE ${inSlice(toSlice(query), "broke_at")} AND (path IS NULL) = ${query.kind === "unattributed"}
-      AND (fixed_at IS NULL OR ${query.kind !== "unrepaired"})
+      AND ${contains(sql`concat_ws(' ', path, family)`, query.q)} AND (fixed_at IS NULL OR ${query.kind !== "unrepaired"})
       AND ${query.path === undefined ? sql`true` : sql`path = ${query.path}`}`;
   const list = await sortedPage<EpisodeRow>(episodes, "-brokeAt", `"checkId", path, family`, page);
   const excerpts = await db().$queryRaw<{ id: string; excerpt: string | null }[]>`

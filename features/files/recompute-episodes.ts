@@ -6,6 +6,9 @@ import type { Transaction } from "@/server/database";
 /** Sets these advisory locks apart from any others. */
 const EPISODES_LOCK = 4;
 
+/** More sessions than this at once are a fleet, such as CI's, and share no checkout. Each is judged alone. */
+const MAX_PARALLEL = 16;
+
 export function canChangeEpisodes({ call, outcome }: HookEvent): boolean {
   if (!call || !outcome) return false;
   if (outcome.editedPaths || outcome.treeChanges) return true;
@@ -22,11 +25,7 @@ export async function recomputeEpisodes(transaction: Transaction, changedIds: nu
   await transaction.$executeRaw`
     SELECT pg_advisory_xact_lock(${EPISODES_LOCK}::int, person_id)
     FROM (SELECT DISTINCT person_id FROM sessions WHERE id = ANY (${changedIds}) ORDER BY 1) people`;
-  const beside = await findParallel(transaction, changedIds);
-  const further = [...new Set([...beside.values()].flat())].filter((id) => !beside.has(id));
-  if (further.length > 0)
-    for (const [id, ids] of await findParallel(transaction, further)) beside.set(id, ids);
-
+  const beside = await findAffected(transaction, changedIds);
   const rows = await loadSteps(transaction, [...new Set([...beside.values()].flat())]);
   const rowsOf = groupBy(rows, ({ sessionId }) => sessionId);
   await transaction.episode.deleteMany({ where: { sessionId: { in: [...beside.keys()] } } });
@@ -56,16 +55,30 @@ export async function recomputeEpisodes(transaction: Transaction, changedIds: nu
   });
 }
 
+/** The sessions whose episodes may have changed, each with the sessions whose steps they depend on. */
+async function findAffected(transaction: Transaction, changedIds: number[]): Promise<Map<number, number[]>> {
+  const affected = await findParallel(transaction, changedIds);
+  const changed = new Set(changedIds);
+  const further = [...new Set([...affected.values()].flat())].filter((id) => !changed.has(id));
+  for (const [id, ids] of further.length > 0 ? await findParallel(transaction, further) : []) {
+    const wasAlone = ids.filter((other) => !changed.has(other)).length > MAX_PARALLEL;
+    if (!wasAlone) affected.set(id, ids);
+  }
+  return new Map([...affected].map(([id, ids]) => [id, ids.length > MAX_PARALLEL ? [id] : ids]));
+}
+
 /** For each session, itself and the same person's sessions that overlap it in time, on a branch that it used. */
 async function findParallel(transaction: Transaction, sessionIds: number[]): Promise<Map<number, number[]>> {
   const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>`
+    WITH own AS MATERIALIZED (
+      SELECT id, person_id, started_at, last_at, ARRAY(
+        SELECT b.id FROM scopes a JOIN scopes b USING (person_id, repo_id, branch) WHERE a.id = ANY (scope_ids)
+      ) AS scope_ids FROM sessions WHERE id = ANY (${sessionIds})
+    )
     SELECT own.id, array_agg(other.id) AS ids
-    FROM sessions own JOIN sessions other ON other.person_id = own.person_id
+    FROM own JOIN sessions other ON other.person_id = own.person_id AND other.scope_ids && own.scope_ids
       AND other.started_at <= own.last_at AND other.last_at >= own.started_at
-    WHERE own.id = ANY (${sessionIds}) AND (other.id = own.id OR EXISTS (
-      SELECT FROM scopes a JOIN scopes b USING (repo_id, branch)
-      WHERE a.id = ANY (own.scope_ids) AND b.id = ANY (other.scope_ids)
-    )) GROUP BY own.id`;
+    GROUP BY own.id`;
   return new Map(rows.map(({ id, ids }) => [id, ids]));
 }
 

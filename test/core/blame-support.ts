@@ -13,7 +13,7 @@ export const readFixture = (name) =>
     .map((line) => JSON.parse(line));
 
 /** Model-labelled sessions. docs/broken-files.md says how they were made. */
-export const LABELLED = ["blame-1", "blame-2"];
+export const LABELLED = ["blame-1", "blame-2", "blame-3"];
 export const readLabelled = () => LABELLED.flatMap(readFixture);
 
 function toHookFields({ edit, write, bash, exit = 0, output = "" }) {

@@ -10,6 +10,11 @@ const pass = (bash = "npm test", more = {}) => run("vitest", "passing", bash, mo
 const fail = (bash = "npm test", more = {}) => run("vitest", "failing", bash, more);
 /** Names src/cart.js too. */
 const crash = (bash = "npm test", more = {}) => run("jest", "failing", bash, more);
+const types = (...names) => ({
+  bash: "npx tsc",
+  exit: names.length > 0 ? 2 : 0,
+  output: names.map((name) => tool("tsc").failing.output.replace("cart", name)).join(""),
+});
 const edit = (path, more = {}) => ({ edit: path, ...more });
 const [CART, TAX, TEST] = ["src/cart.js", "src/tax.js", "test/cart.test.js"];
 const FILES = [
@@ -45,6 +50,32 @@ test.each<[string, object[], string[]]>([
   ["the named file among several", [edit(TAX), edit(CART), crash()], [`${CART} open`]],
   ["a file named only by a passing test's log", [edit("test/tax.test.js"), crash()], ["? open"]],
   ["prose beside the only edit", [pass(), edit("README.md"), edit(CART), fail()], [`${CART} open`]],
+  [
+    "the file that the failing test is named after",
+    [pass(), edit(TAX), edit(CART), fail()],
+    [`${CART} open`],
+  ],
+  ["a namesake with no earlier pass", [edit(TAX), edit(CART), fail()], ["? open"]],
+  [
+    "a new error in a check that stays red",
+    [types("a"), edit("src/b.ts"), types("a", "b"), edit("src/b.ts"), types("a")],
+    ["? open", "src/b.ts"],
+  ],
+  [
+    "an error that an older one hid",
+    [types("a"), edit("src/a.ts"), edit("src/b.ts"), types("b")],
+    ["? open"],
+  ],
+  [
+    "errors that follow from another file's",
+    [edit("src/a.ts"), edit("src/b.ts"), types("a", "b"), edit("src/a.ts"), types()],
+    ["src/a.ts"],
+  ],
+  [
+    "a pass of some of a workspace's tests",
+    [edit(`web/${CART}`), crash("npm test -w web"), edit(`web/${CART}`), pass("npm test -w web -- tax")],
+    [`web/${CART} open`],
+  ],
   ["already failing", [crash(), edit(CART), crash()], ["? open"]],
   ["already failing, under the script's tool", [crash(), edit(CART), crash("npx jest cart")], ["? open"]],
   [

@@ -148,4 +148,17 @@ describeOnEachDatabase("episodes", (database) => {
       expect(rows.map(({ path }: any) => path).sort(), session.id).toEqual(breaksOf(session));
     }
   });
+
+  test("revises a session's blame when a parallel session's edit arrives late", async () => {
+    const repo = newRepo();
+    const startMs = Date.now() - 3600_000;
+    const [own, other] = [newSession(repo, startMs), newSession(repo, startMs + 1500)];
+    await server.post("/events", { events: [own.check("passed"), own.edit("a"), own.check("failed")] });
+    const { id } = (await server.get("/repos?limit=500")).rows.find(({ key }: any) => key === repo.key);
+    const blames = async (kind: string) =>
+      (await server.get(`/episodes?repo=${id}&kind=${kind}`)).rows.map(({ blame }: any) => blame);
+    expect(await blames("breaks")).toEqual(["only-edit"]);
+    await server.post("/events", { events: [other.edit("b")] });
+    expect([await blames("breaks"), await blames("unattributed")]).toEqual([[], ["other-session"]]);
+  });
 });
