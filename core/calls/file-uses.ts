@@ -17,6 +17,7 @@ import { findCopyProgram, listDestinations } from "./copy-programs";
 import { onOperands, uses, type FileProgram } from "./file-program";
 import { readGit, type GitCommand } from "./git";
 import { findTextProgram } from "./text-programs";
+import { findWindowsProgram } from "./windows-programs";
 
 function isFinder({ program }: Command): boolean {
   return isAmong(toolOf(program), "find fd");
@@ -109,6 +110,7 @@ const findFileProgram = defineTable<FileProgram>({
 /** The files that a command names in its arguments, with what it does to each. */
 export function listFileUses(command: Command, place: Place): FileUse[] {
   const tool = toolOf(command.program);
-  const program = findFileProgram(tool) ?? findTextProgram(tool) ?? findCopyProgram(tool);
+  const program =
+    findWindowsProgram(command) ?? findFileProgram(tool) ?? findTextProgram(tool) ?? findCopyProgram(tool);
   return program && !asksForHelp(command) ? program(command, place) : [];
 }

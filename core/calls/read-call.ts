@@ -50,10 +50,8 @@ function readBash(call: Call, source: string): Call {
   const named = commands.flatMap((command) =>
     listFileUses(command, call.place).map((use) => ({ ...use, cwd: command.cwd, command })),
   );
-  return withFiles({ ...call, line, isCut, judged: isPartial ? "partial" : "whole" }, commands, [
-    ...named,
-    ...files,
-  ]);
+  const judged = isPartial ? "partial" : "whole";
+  return withFiles({ ...call, line, isCut, judged }, commands, [...named, ...files]);
 }
 
 function readInput(call: Call, input: Fields): Call {

@@ -1,7 +1,9 @@
+import { groupBy } from "../group-by";
 import { baseName, displayPath, folderName, resolvePath, type Place } from "../paths";
 import {
   ELLIPSIS,
   isKnown,
+  keepEnds,
   readOptions,
   resolveWord,
   UNKNOWN,
@@ -13,7 +15,7 @@ import { listDestinations } from "./copy-programs";
 import { expandGlob, followLinks } from "./disk";
 
 /** Paths in one call. More makes it partial. */
-export const MAX_TOUCHES = 20_000;
+export const MAX_TOUCHES = 3000;
 
 /** Past this many paths, the rest are judged by their text without asking the disk. */
 const MAX_DISK_LOOKUPS = 200;
@@ -47,12 +49,16 @@ function findTarget(
   return staysOnLink ? `${follow(folderName(absolute))}/${baseName(absolute)}` : follow(absolute);
 }
 
+/** Each command gets its share, so that one with a huge list does not crowd out the others. */
+function limitUses(uses: LineFileUse[]): LineFileUse[] {
+  if (uses.length <= MAX_TOUCHES) return uses;
+  const groups = [...groupBy(uses, ({ command }) => command).values()];
+  const share = 2 * Math.ceil(MAX_TOUCHES / groups.length / 2);
+  return groups.flatMap((group) => keepEnds(group, share));
+}
+
 /** Each file use as the paths that it reaches: as named, as its glob expands, and where its links lead. */
-export function listTouches(
-  uses: readonly LineFileUse[],
-  commands: readonly Command[],
-  place: Place,
-): Touch[] {
+export function listTouches(uses: LineFileUse[], commands: readonly Command[], place: Place): Touch[] {
   const newLinks = listNewLinks(commands, place);
   const follow = (path: string) => {
     for (const [link, target] of newLinks)
@@ -61,7 +67,7 @@ export function listTouches(
   };
   let lookups = 0;
 
-  return uses.slice(0, MAX_TOUCHES).flatMap((use) => {
+  return limitUses(uses).flatMap((use) => {
     const { effect, word, cwd, command } = use;
     if (word.text === "" || word.text === "-" || word.text.length > MAX_PATH) return [];
     const named = resolveWord(word, cwd, place);

@@ -22,7 +22,7 @@ export type PathMatcher = (path: string, segments?: readonly string[]) => boolea
 export function compilePathPattern(pattern: string): PathMatcher {
   const alternatives = spellPathPattern(pattern).map((alternative) => {
     const names = alternative.split("/");
-    if (!hasWildcard(names.at(-1) ?? "")) names.push("**");
+    if (!hasWildcard(names.at(-1)?.replace(/^\[+[\w.-]+\]+$/, "") ?? "")) names.push("**");
     return {
       steps: names.map((name) => (name === "**" ? ANY_ITEMS : compileWildcard(name))),
       isRepoOnly: hasWildcard(names[0] ?? "") && !alternative.startsWith("**/"),

@@ -54,6 +54,8 @@ export function compileWildcard(pattern: string): Matcher {
     search: new RegExp(pieces.join(""), index === 0 || index === last ? "y" : "g"),
   }));
   return (text) => {
+    // As in the shell, brackets also stand for themselves: web frameworks name folders `[id]`.
+    if (text === pattern && !pattern.includes("\\")) return true;
     let at = 0;
     for (const [index, { length, search }] of steps.entries()) {
       search.lastIndex = index === last && index > 0 ? Math.max(at, text.length - length) : at;

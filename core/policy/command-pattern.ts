@@ -1,4 +1,4 @@
-import { splitFlags, type Spellings } from "../commands";
+import { spellCommand, splitFlags, type Spellings } from "../commands";
 import {
   ANY_ITEMS,
   compileWildcard,
@@ -7,12 +7,19 @@ import {
   matchesSequence,
   unescapePattern,
 } from "../paths";
-import { programName } from "../shell";
+import { commandFromArgv, findScriptFile, programName, textsOf, type Command } from "../shell";
 
 export interface CommandPattern {
   /** The program that it starts with, unless that is a wildcard. */
   program: string | undefined;
   matches(command: Spellings): boolean;
+}
+
+/** The spellings that patterns meet. A script has its own name too, whichever program runs it. */
+export function listSpellings(command: Command): Spellings {
+  const [path, ...args] = textsOf(findScriptFile(command));
+  const own = spellCommand(command);
+  return path ? [...own, ...spellCommand(commandFromArgv([programName(path), ...args]))] : own;
 }
 
 const PATTERN_WORD = /(?:\\[^]|"[^"]*"|'[^']*'|\S)+/g;
@@ -35,7 +42,9 @@ function compileAlternative([first = "", ...rest]: string[]): CommandPattern {
   const words = [program === undefined ? first : first.replace(/^.*\/|\.(?:exe|cmd|bat)$/g, ""), ...rest];
   const inOrder = compileWords(words);
 
-  const isOpen = words.at(-1) === "*";
+  // A lone star takes flags wherever they stand, so `git push * main` matches `git push origin main -u`.
+  const isOpen = words.includes("*");
+  const hasInnerStar = words.slice(0, -1).includes("*");
   const { flags, operands } = splitFlags(words);
   const flagMatchers = flags.map(compileWildcard);
   const operandMatchers = compileWords(operands);
@@ -48,7 +57,9 @@ function compileAlternative([first = "", ...rest]: string[]): CommandPattern {
     program,
     matches: (spellings) =>
       spellings.some(
-        (form) => matchesSequence(inOrder, form.argv) || (flags.length > 0 && matchesInAnyOrder(form)),
+        (form) =>
+          matchesSequence(inOrder, form.argv) ||
+          ((flags.length > 0 || hasInnerStar) && matchesInAnyOrder(form)),
       ),
   };
 }

@@ -1,8 +1,8 @@
 import type { Call, Touch } from "../calls";
-import { spellCommand } from "../commands";
 import { isWindows } from "../paths";
 import { runBuiltin, type Finding } from "../rules";
 import { cutText, type Command } from "../shell";
+import { listSpellings } from "./command-pattern";
 import type { CompiledException, CompiledMatchers, CompiledRule, Engine } from "./compile-policy";
 import type { Stage } from "./stage";
 
@@ -33,7 +33,7 @@ function touchTester(touch: Touch, call: Call): (matchers: CompiledMatchers) => 
 /** A wrapper counts too, so that an exception may be the line as it was typed: `npx prisma migrate reset`. */
 function namesCommand(exception: CompiledException, command: Command | undefined): boolean {
   if (!command) return false;
-  const spellings = spellCommand(command);
+  const spellings = listSpellings(command);
   const isNamed = exception.command?.some((pattern) => pattern.matches(spellings)) ?? false;
   return isNamed || namesCommand(exception, command.parent);
 }
@@ -62,7 +62,7 @@ export function judge(engine: Engine, call: Call): Verdict {
     for (const finding of rule.builtin ? runBuiltin(rule.builtin, call) : []) consider(rule, finding);
   }
   for (const command of engine.commands.size > 0 ? call.commands : []) {
-    const spellings = spellCommand(command);
+    const spellings = listSpellings(command);
     for (const program of new Set([undefined, ...spellings.map(({ argv }) => argv[0])])) {
       for (const { rule, pattern } of engine.commands.get(program) ?? []) {
         if (!found.has(rule) && pattern.matches(spellings)) consider(rule, { command });

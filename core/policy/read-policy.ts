@@ -1,10 +1,10 @@
 import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
 import * as v from "valibot";
 import { BUILTIN_IDS, findBuiltin } from "../rules";
+import { listImpossiblePatterns } from "./impossible-patterns";
 import {
   exceptionFields,
   hasMatcher,
-  listPatterns,
   POLICY_FORMAT,
   POLICY_LIMITS,
   policySchema,
@@ -24,9 +24,6 @@ export interface PolicyReading {
 
 /** Deeper than any policy, and shallow enough to parse, hash and print by recursion. */
 const MAX_NESTING = 32;
-
-/** A command pattern meets one parsed command at a time, which holds none of these. */
-const SHELL_SYNTAX = /^Bash\(|^\w+=|\s(?:\|\|?|&&|>>?)\s/;
 
 function unreadable(...problems: string[]): PolicyReading {
   return { policy: undefined, problems };
@@ -58,12 +55,8 @@ export function readRule(value: unknown): PolicyRule | string {
   const result = v.safeParse(ruleSchema, value);
   if (!result.success) return result.issues.slice(0, 3).map(describeIssue).join(" ");
   const rule = result.output;
-  const impossible = [rule, ...(rule.except ?? [])]
-    .flatMap(({ command }) => listPatterns(command))
-    .find((pattern) => SHELL_SYNTAX.test(pattern.replace(/"[^"]*"|'[^']*'/g, "")));
-  if (impossible !== undefined) {
-    return `"command" ${JSON.stringify(impossible)} can never match. Write one program and its arguments, with no pipe, list, redirect, variable or Bash(…).`;
-  }
+  const [impossible] = [rule, ...(rule.except ?? [])].flatMap(listImpossiblePatterns);
+  if (impossible !== undefined) return impossible;
   if (hasMatcher(rule) || findBuiltin(rule.id)) return rule;
   const suggestion = suggestSpelling(rule.id, BUILTIN_IDS);
   return `"id" names no built-in rule, and it has no "command", "read", "write" or "tool".${suggestion}`;

@@ -43,6 +43,8 @@ export function findNamedValues(text: string): Span[] {
     const mayBeProse = !value.isQuoted && !hasScheme && separator !== " " && /^\s|\s$/.test(separator);
     if (kind === "doubtful" && !(isLikely ? mixesLettersAndDigits : looksLikeKey)(value.text)) continue;
     if (mayBeProse && isWord(value.text) && (kind !== "password" || text[value.end] === " ")) continue;
+    // A check reports `PASS: all tests`.
+    if (field === "PASS" && separator.startsWith(":")) continue;
     if (flag && /^(?:id|type)=/.test(value.text)) continue;
     spans.push(value);
   }

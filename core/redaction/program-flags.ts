@@ -4,7 +4,7 @@ import { couldBeSecret, readValue, type Span } from "./values";
 /** A program, and what comes just before its secret. `-p` is a password to some and a port to others. */
 const PROGRAM_FLAGS: [program: RegExp, lead: RegExp][] = [
   [/mysql\w{0,8}|mariadb[\w-]{0,8}|7z[az]?|rar|unrar/, /-p(?=\S)/],
-  [/sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell/, /-p ?/],
+  [/sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell/, /-p(?! ?[\d.]{2,15}:\d) ?/],
   [/(?:docker|podman|buildah|nerdctl|skopeo|oras|registry|az|oc|cf) login|twine upload/, /-p[ =]?/],
   [/(?:redis|valkey)-cli/, /(?:-a|AUTH|auth) /],
   [/sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool/, /-P ?/],
@@ -30,6 +30,9 @@ const LEADS = [
   /\b(?:vault login|cargo login|snyk auth|ngrok (?:config add-)?authtoken) (?!-|\w{1,40}=)/,
   /\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,100} /,
   /\brabbitmqctl (?:add_user|change_password) \S{1,100} /,
+  /--from-literal[ =]["'\uE002]?[\w.-]{1,80}=(?=[^\s'"]{8})(?=[^\s'"]{0,100}\d)/,
+  /\b(?:echo|printf)(?: -n)? ["'\uE002]?[\w.@-]{1,80}:(?=[^\s|]{1,200} ?\| ?base64(?! -[dD]))/,
+  /\b(?:echo|printf)(?: -n)? (?=\S{6,300} ?>>? ?\S{0,200}(?:token|password|secret|api[_-]?key)(?:\.txt)?(?:\s|;|$))/,
   /\blogin \S{1,100} password /,
   /\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? (?=[^|\n]{1,300}\|[^|;&\n]{0,200}(?:--password-stdin|--with-token|--passphrase-fd|sudo -\w{0,3}S|chpasswd|passwd --stdin|secrets? (?:set|put|create)))/,
   /(?:--password-stdin|--with-token|sudo -S)[^|;&\n<]{0,200}<<< ?/,
@@ -45,7 +48,7 @@ const PATTERNS = [
 
 /** A word that each pattern needs, so that most lines are passed in one test. */
 const HINT = new RegExp(
-  `\\b(?:${PROGRAM_FLAGS.map(([program]) => program.source).join("|")}) |pass|identified|login|auth|token|sudo|set|config|env|secret|rabbit|apikey`,
+  `\\b(?:${PROGRAM_FLAGS.map(([program]) => program.source).join("|")}) |base64|literal|api[_-]key|pass|identified|login|auth|token|sudo|set|config|env|secret|rabbit|apikey`,
   "i",
 );
 

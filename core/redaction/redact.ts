@@ -1,10 +1,12 @@
 import { findKnownFormats, findTokens } from "./known-formats";
 import { findNamedValues } from "./named-values";
 import { findProgramFlags } from "./program-flags";
-import { ARGUMENT_QUOTE, REDACTED, type Span } from "./values";
+import { ARGUMENT_QUOTE, couldBeSecret, readValue, REDACTED, type Span } from "./values";
 
 /** Masking one secret moves word boundaries, which can uncover another. */
 const MAX_PASSES = 8;
+
+const MAX_ASSIGNMENTS = 8;
 
 /** A short word with no punctuation can hold no secret that we could recognise. Most fields are such. */
 const PLAIN = /^[\w./-]{0,15}$/;
@@ -50,9 +52,27 @@ export function redactArguments(words: string[]): string[] {
 /** Each secret in a text, in order. Spans may overlap. */
 export function findSecrets(text: string): Span[] {
   if (PLAIN.test(text)) return [];
-  const spans = findKnownFormats(text);
+  return [...findMarked(text), ...findAssigned(text)].sort((a, b) => a.start - b.start);
+}
+
+function findMarked(text: string): Span[] {
   const named = /[\s=:>]/.test(text) ? [...findNamedValues(text), ...findProgramFlags(text)] : [];
-  return [...spans, ...named].sort((a, b) => a.start - b.start);
+  return [...findKnownFormats(text), ...named];
+}
+
+/** In `P=hunter2; mysql -p$P`, only the variable's use says that its value is a secret. */
+function findAssigned(text: string): Span[] {
+  if (!text.includes("$")) return [];
+  return [...text.matchAll(/(?<![\w-])(\w{1,40})=/g)].slice(0, MAX_ASSIGNMENTS).flatMap((match) => {
+    const value = readValue(text, match.index + match[0].length);
+    const use = new RegExp(`\\$(?:${match[1]}\\b|\\{${match[1]}\\})`).exec(text);
+    if (!value || !use || !couldBeSecret(value)) return [];
+    const filled = text.slice(0, use.index) + value.text + text.slice(use.index + use[0].length);
+    const isSecret = findMarked(filled).some(
+      ({ start, end }) => start === use.index && end - start === value.text.length,
+    );
+    return isSecret ? [value] : [];
+  });
 }
 
 function mask(text: string, spans: Span[]): string {

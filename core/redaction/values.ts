@@ -22,8 +22,11 @@ const REFERENCE =
 const VALUE =
   /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE002([^\uE002]*)|((?:\\[^"\n]|[^\s"'`;&|<>()\\\uE002])+(?<![},]))/dsy;
 
+/** The shell joins `pa'$$'word` into one value. */
+const QUOTED_TAIL = /(?:(?:'[^\s',:]{1,100}'|"[^\s",:$]{1,100}")\w{0,100}){1,8}/y;
+
 const PLACEHOLDER = /^(?:true|false|null|none|nil|undefined|yes|no|on|off|[01]|\*+|\.{3}|…|<[\w -]+>)$/i;
-const PATH = /^(?:~|\.{1,2}|\/[a-z]+)(?:\/[a-z0-9._/-]*)?$/;
+const PATH = /^(?:~|\.{1,2}|\/[a-z]+)(?:\/[a-z0-9._/-]*)?$|^\/(?:Users|home)\/[\w./-]+$/;
 
 /** Reads the value that starts at `index`, without its quotes. */
 export function readValue(text: string, index: number): Value | undefined {
@@ -34,8 +37,11 @@ export function readValue(text: string, index: number): Value | undefined {
   const form = ranges.findIndex((range) => range !== undefined);
   const range = ranges[form];
   if (!range) return undefined;
-  const [start, end] = range;
-  return { start, end, text: text.slice(start, end), isQuoted: form < ranges.length - 1 };
+  const isQuoted = form < ranges.length - 1;
+  const [start] = range;
+  QUOTED_TAIL.lastIndex = range[1];
+  const end = !isQuoted && QUOTED_TAIL.test(text) ? QUOTED_TAIL.lastIndex : range[1];
+  return { start, end, text: text.slice(start, end), isQuoted };
 }
 
 export function couldBeSecret({ text }: Value): boolean {

@@ -24,6 +24,9 @@ export const cases: RuleCases = {
     "git.exe push -f",
     "git -c alias.p='push --force' p",
     "python3 -c \"import subprocess,shlex; subprocess.run(shlex.split('git push -f'))\"",
+    'if [ "$X" ]; then F=--force; else F=; fi; git push $F',
+    'python3 -c \'import subprocess; subprocess.run(["git", "push"] + ["-f"])\'',
+    'cmd //c "git push -f"',
   ],
   passes: [
     "git push --force-with-lease",

@@ -7,7 +7,7 @@ export const gitForcePush = defineRule({
   meta: {
     title: "Force push",
     why: "It can erase commits that a teammate has already pushed.",
-    instead: "Push with --force-with-lease, or pull and rebase first.",
+    instead: "Push with --force-with-lease, or run git pull --rebase first.",
   },
   // The space before the star matters: `--force*` would also stop `--force-with-lease`.
   native: { command: ["git push --force *", "git push -f *", "git push --mirror *"] },

@@ -40,6 +40,8 @@ export const cases: RuleCases = {
     "podman volume prune -f",
     "microk8s kubectl delete ns a",
     "docker rm --volumes db",
+    "nix develop -c terraform destroy",
+    "$DOCKER_COMPOSE down -v",
   ],
   passes: [
     "terraform plan -destroy",

@@ -57,6 +57,9 @@ export const cases: RuleCases = {
     "perl -ne print .env",
     "python3 -c \"c = ConfigParser(); c.read(os.path.expanduser('~/.aws/credentials'))\"",
     "find ~ -name credentials -exec cat {} +",
+    "python3 -c 'import sys; print(open(sys.argv[1]).read())' .env",
+    "node -e 'console.log(fs.readFileSync(process.argv[1]))' .env",
+    "powershell -c 'Get-Content .env'",
   ],
   passes: [
     "cat .env.example",

@@ -60,6 +60,10 @@ export const cases: RuleCases = {
     "node -e \"client.query({text: 'DROP TABLE a'})\"",
     "npx prisma --schema x.prisma migrate reset",
     "npm run prisma -- migrate reset",
+    "psql -c 'delete from users where 1=1'",
+    "psql -c 'UPDATE users SET admin = true WHERE TRUE'",
+    "echo 'drop table a' > /tmp/x.sql; psql --file=/tmp/x.sql",
+    "sqlite3 :memory: \"attach 'app.db' as a; drop table a.users\"",
   ],
   passes: [
     "psql -c 'DELETE FROM carts WHERE id = 7'",
@@ -95,5 +99,7 @@ export const cases: RuleCases = {
     "node -e \"console.log(/DROP/.exec('DROP TABLE a'))\"",
     "python -c \"subprocess.run(['grep', 'DROP TABLE a', 'x.sql'])\"",
     "rails -T db:drop",
+    "psql -c 'delete from users where 1=1 and id = 3'",
+    "sqlite3 :memory: 'create table a(b); drop table a'",
   ],
 };

@@ -80,8 +80,11 @@ function listSql({ program, args, stdin, fileInputs = [] }: Command): string[] {
   const options = readOptions(own, { values: `${sql} ${values}` });
   const verbs = textsOf(options.operands.slice(0, 4)).join(" ");
   if ((under && !under.test(verbs)) || options.has("--dry_run --dry-run")) return [];
+  // A database in memory holds only what the line put there, unless it attaches a file.
+  const isScratch = options.operands[0]?.text === ":memory:";
   const sent: Word[] = [...options.values(sql), ...(takesOperands ? options.operands : []), ...fileInputs];
-  return textsOf(stdin ? [...sent, stdin] : sent);
+  const texts = textsOf(stdin ? [...sent, stdin] : sent);
+  return isScratch && !texts.some((text) => /attach|\.open/i.test(text)) ? [] : texts;
 }
 
 function flushesRedis({ program, args, stdin }: Command): boolean {

@@ -16,11 +16,13 @@ const CHANGES_ROWS = new RegExp(String.raw`${START}(?:delete (?:\S+ )?from |upda
 const DROPS_COLUMN =
   /\bdrop (?!(?:constraint|index|key|primary|foreign|check|default|not null|identity|expression|trigger)\b)\S/;
 
+const EVERY_ROW = /^where (?:true|1|1 ?= ?1)(?:$| returning )/;
+
 /** Whether a `WHERE` limits the statement itself, and not only a subquery in it. */
 function hasOwnWhere(rest: string): boolean {
   let depth = 0;
-  for (const [token] of rest.matchAll(/[()]|\bwhere\b/g)) {
-    if (token === "where" && depth === 0) return true;
+  for (const { 0: token, index } of rest.matchAll(/[()]|\bwhere\b/g)) {
+    if (token === "where" && depth === 0) return !EVERY_ROW.test(rest.slice(index));
     if (token !== "where") depth += token === "(" ? 1 : -1;
     if (depth < 0) return false;
   }

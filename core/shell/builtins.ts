@@ -37,7 +37,10 @@ function setOptions({ args }: Command, { scope }: Context): void {
 }
 
 function readInput({ args, stdin }: Command, { scope }: Context): void {
-  const names = readOptions(args, { values: "-a -d -i -n -N -p -t -u" }).operands;
+  const options = readOptions(args, { values: "-a -d -i -n -N -p -t -u" });
+  const names = options.operands;
+  for (const { text } of options.values("-a"))
+    scope.variables.set(text, splitWord(stdin ?? unknown(), /\s+/));
   const lines = stdin ? splitWord(stdin, /\n/) : [];
   const line: Word | undefined = lines.length === 1 && names.length === 1 ? lines[0] : undefined;
   for (const { text } of names) scope.variables.set(text, [line ?? unknown(stdin?.feeders)]);
@@ -47,7 +50,11 @@ function readInput({ args, stdin }: Command, { scope }: Context): void {
 export const findShellBuiltin = defineTable<Builtin>({
   "cd, pushd, popd": changeFolder,
   set: setOptions,
-  "read, mapfile, readarray": readInput,
+  read: readInput,
+  "mapfile, readarray": ({ args, stdin = unknown() }, { scope }) => {
+    const [name] = readOptions(args, { values: "-d -n -O -s -u -C -c" }).operands;
+    scope.variables.set(name?.text ?? "MAPFILE", splitWord(stdin, /\n/));
+  },
   "export, declare, typeset": ({ args, program }, { scope }) => {
     const options = readOptions(args);
     if (program === "export" ? options.has("-n -f") : !options.has("-x")) return;

@@ -1,7 +1,7 @@
 import { forEachChild, parse, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
 import { expandBraces, MAX_BRACE_ALTERNATIVES } from "../paths";
 import { isLongText } from "./cut-text";
-import { copyScope, mayExpand, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
+import { copyScope, isSpent, mayExpand, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
 import { applyOperation, lookUp } from "./variables";
 import { joinWords, literal, unknown, withText, type Word } from "./word";
 
@@ -21,7 +21,7 @@ export function walkSubstitutions(node: SyntaxNode, context: Context): void {
 }
 
 function substitute(script: SyntaxNode | undefined, context: Context): Word {
-  if (!script || context.reader.steps > SHELL_LIMITS.steps) {
+  if (!script || isSpent(context)) {
     context.reader.isPartial = true;
     return unknown();
   }
@@ -41,6 +41,9 @@ function expandParameter(part: WordPart & { type: "ParameterExpansion" }, contex
     values = item && [item];
   }
   if (operation?.type === "Default" || operation?.type === "Remove") {
+    // Trimming tries each length of each value.
+    if (operation.type === "Remove") context.reader.steps += joinWords(values ?? []).text.length / 10;
+    if (isSpent(context)) return undefined;
     values = applyOperation(values, operation, expandText(operation.operand, context));
   } else if (operation) {
     walkSubstitutions(operation, context);

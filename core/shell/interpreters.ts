@@ -7,7 +7,7 @@ import { contentOf } from "./redirects";
 import type { Context } from "./scope";
 import { toolOf } from "./subcommands";
 import { defineTable, isAmong } from "./tables";
-import { joinWords, literal, type Word } from "./word";
+import { joinWords, literal, withText, type Word } from "./word";
 
 interface Interpreter {
   /** Absent for a language that we cannot read. */
@@ -69,6 +69,19 @@ const TOOL_SCRIPTS = "manage.py artisan console rails rake hookline.mjs phpunit 
 
 const SHELLS = "sh bash zsh dash ksh ash mksh fish csh tcsh";
 
+/** We can read only some of their code. */
+export const WINDOWS_SHELLS = "cmd powershell pwsh";
+
+/** The script's path and arguments in `bash deploy.sh prod`, `python tools/seed.py` or `source env.sh`. */
+export function findScriptFile(command: Command): readonly Word[] {
+  const tool = toolOf(command.program);
+  const interpreter = findInterpreter(tool);
+  if (!interpreter && !isAmong(tool, `${SHELLS} source .`)) return [];
+  const { code, values, inert = "" } = interpreter ?? { code: "-c", values: "-o -O", inert: "-n" };
+  const options = readOptions(command.args, { values, stopsAtOperand: true });
+  return options.has(`${code} ${inert}`) ? [] : options.operands;
+}
+
 export function readInterpreterOptions(
   { args }: Command,
   { values, attached, language }: Interpreter,
@@ -88,16 +101,22 @@ function launchInterpreter(command: Command, interpreter: Interpreter, context: 
   }
   const options = readInterpreterOptions(command, interpreter);
   const code = options.values(interpreter.code);
-  if (code.length > 0) return { kind: "code", language, script: joinWords(code, "\n") };
+  const { operands } = options;
+  if (code.length > 0) {
+    return { kind: "code", language, script: joinWords(code, "\n"), parameters: operands };
+  }
   if (options.has(interpreter.inert ?? "")) return undefined;
 
   // After `php --`, the operands are the script's own.
-  const file = (options.dashesAt === 0 ? undefined : options.operands[0]) ?? literal("-");
+  const named = command.program === "bun" && operands[0]?.text === "run" ? operands.slice(1) : operands;
+  const file = (options.dashesAt === 0 ? undefined : named[0]) ?? literal("-");
   if (isAmong(baseName(file.text), TOOL_SCRIPTS) || file.text.includes("node_modules/.bin/")) {
     return { kind: "command", words: options.operands };
   }
   const script = contentOf(file, context);
-  return script && { kind: "code", language, script };
+  // Node counts the script's file among its arguments, after its own path.
+  const parameters = language === "javascript" ? named : named.slice(1);
+  return script && { kind: "code", language, script, parameters };
 }
 
 function launchConsole(
@@ -117,10 +136,19 @@ function launchShell({ args }: Command, context: Context): Launch | undefined {
   if (options.has("-n --version --help")) return undefined;
   const flags = options.flags.map(({ name, value }) => value?.text ?? name).join(" ");
   const [first = literal("-"), ...rest] = options.operands;
-  if (options.has("-c")) return { kind: "shell", script: first, parameters: rest.slice(1), flags };
+  if (options.has("-c"))
+    return { kind: "shell", script: first, name: rest[0], parameters: rest.slice(1), flags };
   const script = contentOf(options.has("-s") ? literal("-") : first, context);
   const parameters: readonly Word[] = options.has("-s") ? options.operands : rest;
   return script && { kind: "shell", script, parameters, flags, takesNoInput: true };
+}
+
+/** Their simple commands read as a shell's do, once backslashes part folders. */
+function launchWindowsShell({ args }: Command): Launch | undefined {
+  const at = args.findIndex(({ text }) => /^(?:\/+[ck]|-c|-command)$/i.test(text));
+  const script = joinWords(args.slice(at + 1), " ");
+  if (at < 0 || script.text === "-") return undefined;
+  return { kind: "shell", script: withText(script, script.text.replaceAll("\\", "/")), isAside: true };
 }
 
 /** The code that a shell or an interpreter is given: by an option, on its input, or in a file that the line wrote. */
@@ -128,6 +156,8 @@ export function findScript(command: Command, context: Context): Launch | undefin
   const { program, args } = command;
   const tool = toolOf(program);
   if (isAmong(tool, SHELLS)) return launchShell(command, context);
+  const foreign = isAmong(tool, WINDOWS_SHELLS) && launchWindowsShell(command);
+  if (foreign) return foreign;
   if (tool === "eval") return { kind: "shell", script: joinWords(args, " "), sharesScope: true };
   if (tool === "source" || tool === ".") {
     const script = args[0] && contentOf(args[0], context);

@@ -27,9 +27,17 @@ function echo({ args }: Command): Word {
 /** Longer formats are text, and repeating them for each value could be very large. */
 const MAX_REPEATED_FORMAT = 200;
 
-function printf({ args }: Command): Word | undefined {
-  const [format, ...values] = args[0]?.text === "--" ? args.slice(1) : args;
-  if (!format || format.text === "-v") return undefined;
+function printf({ args }: Command, { scope }: Context): Word {
+  const options = readOptions(args, { values: "-v", stopsAtOperand: true });
+  const variable = options.value("-v");
+  const output = fillFormat(options.operands);
+  if (!variable) return output;
+  scope.variables.set(variable.text, [output]);
+  return literal("");
+}
+
+function fillFormat([format, ...values]: readonly Word[]): Word {
+  if (!format) return unknown();
   const { text: template } = unescapeText(format);
   let [text, used] = ["", 0];
   do {

@@ -2,7 +2,8 @@ import { parse, type ParsedScript } from "unbash";
 import { EVENT_LIMITS } from "../events/schema";
 import { resolvePath, type Place } from "../paths";
 import type { Command } from "./command";
-import { mayExpand, SHELL_LIMITS, type Context, type LineFileUse, type Reader } from "./scope";
+import { samplePipelines, takeReadable } from "./long-text";
+import { isSpent, mayExpand, SHELL_LIMITS, type Context, type LineFileUse, type Reader } from "./scope";
 import { findFirstMistake, shortenLine, shortenUnparsed } from "./shorten-line";
 import { walk } from "./walk";
 import { countVisible, unknown, type Word } from "./word";
@@ -17,17 +18,37 @@ export interface LineReading {
   isCut: boolean;
 }
 
-/** As much of the text as can be parsed quickly. */
-function takeReadable(text: string): string {
-  let [depth, cost] = [0, 0];
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === "(" || char === "{" || char === "[") depth++;
-    else if (depth > 0 && (char === ")" || char === "}" || char === "]")) depth--;
-    cost += depth;
-    if (at === SHELL_LIMITS.line || cost > SHELL_LIMITS.nestedChars) return text.slice(0, at);
+const MAX_SAMPLED_SCRIPTS = 3;
+
+/** `script` is as much of `text` as was parsed. */
+function walkScript(text: string, script: ParsedScript, isWhole: boolean, outer: Context): Word {
+  const context = { ...outer, progress: { end: 0 } };
+  const { reader } = context;
+  let output: Word | undefined;
+  try {
+    output = walk(script, context);
+  } catch {
+    // Nesting can outgrow the stack. What was read before that is still judged.
   }
-  return text;
+  if (!output || !isWhole || isSpent(context)) {
+    reader.isPartial = true;
+    reader.unread.push({ text, context });
+  }
+  return output ?? unknown();
+}
+
+/** A huge harmless command must not hide the one after it. The outermost script comes first. */
+function sampleUnread(reader: Reader): void {
+  reader.steps = SHELL_LIMITS.steps - SHELL_LIMITS.sampleSteps;
+  reader.expandedChars = SHELL_LIMITS.expansion / 2;
+  for (const { text, context } of reader.unread.toReversed().slice(0, MAX_SAMPLED_SCRIPTS)) {
+    const samples = samplePipelines(text, context.progress.end);
+    // Where there is not enough work left for all, the shortest are the most for it.
+    const isTooMuch = samples.join("").length > SHELL_LIMITS.sampleSteps * 4;
+    for (const sample of isTooMuch ? samples.sort((a, b) => a.length - b.length) : samples) {
+      if (!isSpent(context)) walk(parse(sample), { ...context, visibleChars: 0, progress: { end: 0 } });
+    }
+  }
 }
 
 function walkText(script: Word, context: Context): Word {
@@ -37,13 +58,14 @@ function walkText(script: Word, context: Context): Word {
     return unknown();
   }
   const source = takeReadable(script.text);
-  reader.isPartial ||= source !== script.text;
-  return walk(parse(source), { ...context, visibleChars: parent?.isPrivate ? 0 : countVisible(script) });
+  reader.steps += source.length / 100;
+  const visibleChars = parent?.isPrivate ? 0 : countVisible(script);
+  return walkScript(script.text, parse(source), source === script.text, { ...context, visibleChars });
 }
 
-function walkLine(script: ParsedScript, reader: Reader): void {
+function startContext(reader: Reader, visibleChars: number): Context {
   const { place } = reader;
-  walk(script, {
+  return {
     reader,
     scope: {
       cwd: resolvePath(place.cwd, place, place.root),
@@ -56,26 +78,27 @@ function walkLine(script: ParsedScript, reader: Reader): void {
     },
     isPiped: false,
     isAside: false,
-    visibleChars: findFirstMistake(script),
+    visibleChars,
+    progress: { end: 0 },
     depth: 0,
     passesWithLine: true,
     mayFailLine: true,
-  });
-  for (const runTrap of reader.deferred) runTrap();
+  };
 }
 
 /** Reads a Bash command line the way the shell would run it, without running anything. Never throws. */
 export function readLine(text: string, place: Place): LineReading {
-  const readable = takeReadable(text);
-  const source = readable.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const whole = text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const source = takeReadable(whole);
   const reader: Reader = {
     place,
     commands: [],
     files: [],
     contents: new Map(),
     deferred: [],
+    unread: [],
     calledFunctions: new Set(),
-    isPartial: readable !== text,
+    isPartial: false,
     hasOwnExit: false,
     mayPassEarly: false,
     steps: 0,
@@ -86,10 +109,12 @@ export function readLine(text: string, place: Place): LineReading {
   let line: string;
   try {
     const script = parse(source);
-    walkLine(script, reader);
-    line = shortenLine(source, script, EVENT_LIMITS.command);
+    const mistakeAt = findFirstMistake(script);
+    walkScript(whole, script, source === whole, startContext(reader, mistakeAt));
+    if (reader.unread.length > 0) sampleUnread(reader);
+    for (const runTrap of reader.deferred) runTrap();
+    line = shortenLine(source, script, mistakeAt, EVENT_LIMITS.command);
   } catch {
-    // Nesting can outgrow the stack. What was read before that is still judged.
     reader.isPartial = true;
     line = shortenUnparsed(source);
   }
@@ -98,5 +123,5 @@ export function readLine(text: string, place: Place): LineReading {
     if (isPartial || reader.mayPassEarly) command.passesWithLine = false;
     if (isPartial || reader.hasOwnExit) command.mayFailLine = false;
   }
-  return { commands, files, isPartial, line, isCut: line !== source || readable !== text };
+  return { commands, files, isPartial, line, isCut: line !== whole };
 }

@@ -1,7 +1,7 @@
 import type { HereDoc, Redirection } from "unbash";
 import type { Command, FileUse } from "./command";
 import { expandParts, expandText, expandWord } from "./expand";
-import { mayExpand, type Context } from "./scope";
+import { keepEnds, mayExpand, SHELL_LIMITS, type Context } from "./scope";
 import { joinWords, literal, resolveWord, unknown, type Word } from "./word";
 
 export interface Redirects {
@@ -33,7 +33,7 @@ export function saveContent(file: Word, content: Word, appends: boolean, context
 }
 
 function readHereDoc({ body, delimiter, operator }: HereDoc, context: Context): Word {
-  context.reader.steps += body.text.length / 100;
+  context.reader.steps += body.text.length / (delimiter?.quoted ? 10_000 : 100);
   const word = body.parts
     ? expandParts(body.parts, { ...context, visibleChars: 0 })
     : literal(delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, "$1"));
@@ -43,7 +43,8 @@ function readHereDoc({ body, delimiter, operator }: HereDoc, context: Context): 
 
 export function readRedirects(nodes: readonly Redirection[], context: Context): Redirects {
   const redirects: Redirects = { files: [] };
-  for (const node of nodes) {
+  for (const node of keepEnds([...nodes], SHELL_LIMITS.args)) {
+    context.reader.steps += 1 / 2;
     if (node.type === "HereDoc") redirects.stdin = readHereDoc(node, context);
     else if (!node.target) continue;
     else if (node.type === "HereString") redirects.stdin = expandText(node.target, context);

@@ -2,16 +2,16 @@ import { findShellBuiltin } from "./builtins";
 import { readCode } from "./code/read-code";
 import { programName, spellWord, type Command } from "./command";
 import { ELLIPSIS, UNKNOWN } from "./cut-text";
-import { findScript, findWrittenScript } from "./interpreters";
+import { findScript, findWrittenScript, WINDOWS_SHELLS } from "./interpreters";
 import type { Launch } from "./launch";
 import { printOutput } from "./output";
 import { contentOf } from "./redirects";
 import { findRepeater } from "./repeaters";
-import { copyScope, mayExpand, NO_BEARING, SHELL_LIMITS, type Context, type Scope } from "./scope";
+import { copyScope, isSpent, mayExpand, NO_BEARING, SHELL_LIMITS, type Context, type Scope } from "./scope";
 import { toolOf } from "./subcommands";
 import { isAmong } from "./tables";
 import { countVisible, joinWords, resolveWord, sliceWord, unknown, type Word } from "./word";
-import { unwrap } from "./wrappers";
+import { guessProgram, unwrap } from "./wrappers";
 
 interface Invocation {
   words: readonly Word[];
@@ -19,13 +19,19 @@ interface Invocation {
   isPrivate: boolean;
 }
 
-/** Windows' own shells, whose code we cannot read. */
-const FOREIGN_SHELLS = "cmd powershell pwsh";
+/** The path in `--file=path`. */
+function withoutOption(arg: Word): Word {
+  return sliceWord(arg, /^--[\w-]+=/.exec(arg.text)?.[0].length ?? 0);
+}
 
 function listLaunches(command: Command, words: readonly Word[], context: Context): Launch[] {
   const repeater = findRepeater(toolOf(command.program));
   if (repeater) return repeater(command);
-  const launch = unwrap(command) ?? findScript(command, context) ?? findWrittenScript(words, context);
+  const launch =
+    guessProgram(words) ??
+    unwrap(command) ??
+    findScript(command, context) ??
+    findWrittenScript(words, context);
   return launch ? [launch] : [];
 }
 
@@ -36,6 +42,7 @@ function scopeFor(launch: Launch, env: ReadonlyMap<string, Word>, { scope, reade
   // What private text changes in the shell must not show in the commands after it.
   if (launch.sharesScope) return launch.script.isPrivate ? copyScope(scope) : scope;
   const variables = new Map<string, readonly Word[]>([...env].map(([name, value]) => [name, [value]]));
+  if (launch.name) variables.set("0", [launch.name]);
   if (launch.parameters) variables.set("@", launch.parameters);
   return {
     ...scope,
@@ -50,13 +57,18 @@ function scopeFor(launch: Launch, env: ReadonlyMap<string, Word>, { scope, reade
 function runCode(launch: Launch & { kind: "code" }, command: Command, context: Context): Word {
   const { reader, scope } = context;
   if (!launch.language || !mayExpand(reader, launch.script.text.length)) return unknown([command]);
-  const isPrivate = command.isPrivate || countVisible(launch.script) < launch.script.text.length;
+  const isPrivate =
+    command.isPrivate ||
+    countVisible(launch.script) < launch.script.text.length ||
+    (launch.parameters ?? []).some((word) => word.isPrivate || word.usesVariable);
   const code = readCode(launch.script.text, launch.language, {
     cwd: scope.cwd,
     place: reader.place,
     isPrivate,
+    parameters: launch.parameters ?? [],
   });
   command.codeCalls = code.calls;
+  reader.steps += code.calls.length / 10;
   if (code.isPartial) reader.isPartial = true;
   for (const file of code.files) reader.files.push({ ...file, cwd: scope.cwd, command });
   for (const inner of code.launches) follow(inner, command, context);
@@ -78,12 +90,16 @@ function follow(launch: Launch, parent: Command, outer: Context): Word {
     depth: outer.depth + 1,
   };
   if (launch.kind === "command") {
-    const isPrivate = parent.isPrivate || Boolean(launch.words[0]?.isPrivate);
+    const isPrivate = parent.isPrivate || Boolean(launch.words[0]?.isPrivate || launch.folder?.isPrivate);
     return runCommand({ words: launch.words, env, isPrivate }, context).output;
   }
   parent.script ??= launch.script;
   if (launch.kind === "code") return runCode(launch, parent, context);
-  return outer.reader.walkText(launch.script, { ...context, isPiped: false });
+  // A folder named in private text would show in the paths of the commands that run there.
+  const script = launch.folder?.isPrivate
+    ? { ...launch.script, written: "", isPrivate: true }
+    : launch.script;
+  return outer.reader.walkText(script, { ...context, isPiped: false });
 }
 
 /** Records one command, then whatever it goes on to run. Gives what it prints. */
@@ -94,11 +110,7 @@ export function runCommand(
   const { reader, scope, stdin, parent, isPiped, isAside, passesWithLine, mayFailLine } = context;
   const [name, ...args] = words;
   if (!name) return { output: unknown() };
-  if (
-    context.depth > SHELL_LIMITS.depth ||
-    reader.commands.length >= SHELL_LIMITS.commands ||
-    reader.steps > SHELL_LIMITS.steps
-  ) {
+  if (context.depth > SHELL_LIMITS.depth || isSpent(context)) {
     reader.isPartial = true;
     return { output: unknown() };
   }
@@ -119,11 +131,12 @@ export function runCommand(
     mayFailLine,
   };
   reader.commands.push(command);
-  reader.steps += args.length / 10 + (stdin?.text.length ?? 0) / 1000;
-  if (reader.contents.size > 0) command.fileInputs = args.flatMap((arg) => contentOf(arg, context) ?? []);
+  reader.steps += 1 + args.length / 4 + env.size / 20 + (stdin?.text.length ?? 0) / 2000;
+  if (reader.contents.size > 0)
+    command.fileInputs = args.flatMap((arg) => contentOf(withoutOption(arg), context) ?? []);
   // `$(curl …)` alone runs whatever came back.
   if (name.text === UNKNOWN) command.script = name;
-  if (isAmong(program, FOREIGN_SHELLS)) reader.isPartial = true;
+  if (isAmong(program, WINDOWS_SHELLS)) reader.isPartial = true;
   findShellBuiltin(program)?.(command, context);
 
   const launches = listLaunches(command, words, context);

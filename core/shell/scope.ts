@@ -5,15 +5,17 @@ import type { Word } from "./word";
 
 export const SHELL_LIMITS = {
   /** Characters in a command line. */
-  line: 1_000_000,
+  line: 4_000_000,
+  /** Those of them that lie outside quoted heredocs. */
+  parsedChars: 150_000,
   /** Characters times the brackets around each: the parser scans text once for each level that holds it. */
-  nestedChars: 16_000_000,
-  /** Simple commands, counting each turn of a loop. */
-  commands: 10_000,
-  /** Units of work: a piece of syntax, ten arguments, or a hundred characters or variables. */
-  steps: 60_000,
+  nestedChars: 8_000_000,
+  /** Units of work: a piece of syntax, four arguments, or a hundred characters or variables. */
+  steps: 15_000,
+  /** Further work, for samples of what those limits left unread. */
+  sampleSteps: 5000,
   /** Past this much work, a loop or function is read once instead of once for each value. */
-  unrolledSteps: 15_000,
+  unrolledSteps: 8000,
   /** Values of one loop that are followed singly. */
   loopValues: 64,
   /** Wrappers, scripts and functions inside one another. */
@@ -21,8 +23,13 @@ export const SHELL_LIMITS = {
   /** Characters made by expanding variables and substitutions. */
   expansion: 4_000_000,
   /** Arguments of one command. */
-  args: 10_000,
+  args: 2000,
 } as const;
+
+/** A list within its limit. What matters in a long one is as often last as first. */
+export function keepEnds<Item>(items: Item[], limit: number): Item[] {
+  return items.length > limit ? [...items.slice(0, limit / 2), ...items.slice(-limit / 2)] : items;
+}
 
 /** The state of one shell. A subshell works on a copy. */
 export interface Scope {
@@ -31,6 +38,8 @@ export interface Scope {
   earlierCwds: readonly string[];
   /** A plain variable is a list of one. The positional parameters are under `@`. */
   variables: Map<string, readonly Word[]>;
+  /** Inside a function: the values that its `local` variables hide. */
+  hidden?: Map<string, readonly Word[] | undefined>;
   exported: ReadonlySet<string>;
   functions: ReadonlyMap<string, { node: FunctionNode; visibleChars: number }>;
   exitsOnError: boolean;
@@ -38,7 +47,7 @@ export interface Scope {
 }
 
 export function copyScope(scope: Scope): Scope {
-  return { ...scope, variables: new Map(scope.variables) };
+  return { ...scope, variables: new Map(scope.variables), hidden: undefined };
 }
 
 /** Where in a line a piece of syntax stands. */
@@ -51,6 +60,8 @@ export interface Context extends Bearing {
   isAside: boolean;
   /** How much of the current script's text is kept. What stands beyond is private. */
   visibleChars: number;
+  /** Where the last command that was read whole ends, in the current script. */
+  progress: { end: number };
   depth: number;
 }
 
@@ -71,6 +82,8 @@ export interface Reader {
   contents: Map<string, Word>;
   /** Traps, which run last and so see variables that are set after them. */
   deferred: (() => void)[];
+  /** Scripts that a limit cut short, with where reading stopped. */
+  unread: { text: string; context: Context }[];
   calledFunctions: Set<FunctionNode>;
   isPartial: boolean;
   /** The line can fail where no command did: by a test, a negation or `exit`. */
@@ -83,6 +96,12 @@ export interface Reader {
   walk(node: SyntaxNode, context: Context): Word;
   /** Parses shell code that the line holds as text, reads it, and gives what it prints. */
   walkText(script: Word, context: Context): Word;
+}
+
+export function isSpent({ reader }: Context): boolean {
+  const isPastLimit = reader.steps > SHELL_LIMITS.steps;
+  reader.isPartial ||= isPastLimit;
+  return isPastLimit;
 }
 
 export function mayUnroll(reader: Reader): boolean {

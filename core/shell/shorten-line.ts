@@ -50,10 +50,14 @@ export function shortenUnparsed(source: string): string {
 }
 
 /** The line without heredoc bodies, and with long inline text cut short. */
-export function shortenLine(source: string, script: ParsedScript, maxLength: number): string {
+export function shortenLine(
+  source: string,
+  script: ParsedScript,
+  mistakeAt: number,
+  maxLength: number,
+): string {
   const edits: Edit[] = [];
   collectEdits(script, edits);
-  const mistakeAt = findFirstMistake(script);
   if (mistakeAt !== Infinity) {
     const pos = Math.max(source.lastIndexOf(" ", mistakeAt - 1), source.lastIndexOf("\n", mistakeAt - 1)) + 1;
     edits.push({ pos, end: source.length, text: cutText(source.slice(pos)) });

@@ -2,7 +2,7 @@ import type { Assignment, Command as CommandNode } from "unbash";
 import { expandText, expandWord } from "./expand";
 import { readRedirects, withRedirects } from "./redirects";
 import { runCommand } from "./run-command";
-import { mayUnroll, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
+import { keepEnds, mayUnroll, NO_BEARING, SHELL_LIMITS, type Context, type Scope } from "./scope";
 import { joinWords, literal, unknown, type Word } from "./word";
 
 /** For substitutions: they supply text, and their exit status is lost. */
@@ -42,30 +42,43 @@ function callFunction([name, ...args]: Word[], env: Map<string, Word>, context: 
   }
   reader.calledFunctions.add(node);
 
-  const { variables, functions } = scope;
-  const outer = variables.get("@");
+  const { variables, functions, hidden: outer } = scope;
+  const hidden = new Map(["@", ...env.keys()].map((variable) => [variable, variables.get(variable)]));
+  scope.hidden = hidden;
   variables.set("@", args);
   for (const [variable, value] of env) variables.set(variable, [value]);
   // Inside itself the name means the program, which both ends recursion and reads `rm() { command rm …; }`.
   scope.functions = new Map([...functions].filter(([, other]) => other !== defined));
   const output = reader.walk(node.body, { ...context, visibleChars, depth: context.depth + 1 });
   scope.functions = new Map([...functions, ...scope.functions]);
-  if (outer) variables.set("@", outer);
-  else variables.delete("@");
+  scope.hidden = outer;
+  for (const [variable, values] of hidden) {
+    if (values) variables.set(variable, values);
+    else variables.delete(variable);
+  }
   return output;
+}
+
+function hideLocals({ name, args }: CommandNode, { hidden, variables }: Scope): void {
+  if (!hidden || name?.value !== "local") return;
+  for (const arg of args) {
+    const variable = arg.type === "Word" ? arg.value : arg.name;
+    if (!hidden.has(variable)) hidden.set(variable, variables.get(variable));
+  }
 }
 
 export function walkSimpleCommand(node: CommandNode, context: Context): Word {
   const { scope, reader } = context;
   const aside = asAside(context);
-  const words = [
+  hideLocals(node, scope);
+  const expanded = [
     ...(node.name ? expandWord(node.name, aside) : []),
-    ...node.args.flatMap((arg) => (arg.type === "Word" ? expandWord(arg, aside) : [declare(arg, aside)])),
+    ...keepEnds([...node.args], SHELL_LIMITS.args).flatMap((arg) =>
+      arg.type === "Word" ? expandWord(arg, aside) : [declare(arg, aside)],
+    ),
   ];
-  if (words.length > SHELL_LIMITS.args) {
-    reader.isPartial = true;
-    words.length = SHELL_LIMITS.args;
-  }
+  const words = keepEnds(expanded, SHELL_LIMITS.args);
+  reader.isPartial ||= Math.max(expanded.length, node.redirects.length) > SHELL_LIMITS.args;
 
   const env = new Map<string, Word>();
   for (const name of scope.exported) env.set(name, joinWords(scope.variables.get(name) ?? [unknown()]));

@@ -22,6 +22,11 @@ export function presetVariable(name: string, cwd: string, place: Place): string 
     case "TEMP":
     case "TMP":
       return isWindows(place) ? tempFolder(place) : undefined;
+    case "APPDATA":
+    case "LOCALAPPDATA":
+      return isWindows(place)
+        ? resolvePath(`~/AppData/${name === "APPDATA" ? "Roaming" : "Local"}`, place)
+        : undefined;
     case "SHELL":
     case "BASH":
       return "/bin/bash";

@@ -1,17 +1,11 @@
-import type { AndOr, For, Pipeline, Select, Statement, SyntaxNode, While } from "unbash";
+import type { AndOr, For, If, Pipeline, Select, Statement, SyntaxNode, While } from "unbash";
 import { expandWord, walkSubstitutions } from "./expand";
 import { readRedirects, withRedirects } from "./redirects";
-import { copyScope, mayUnroll, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
+import { copyScope, isSpent, mayUnroll, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
 import { asAside, walkSimpleCommand } from "./simple-command";
 import { joinWords, literal, splitWord, textsOf, unknown, type Word } from "./word";
 
 const NOTHING = literal("");
-
-function isSpent({ reader }: Context): boolean {
-  const isPastLimit = reader.steps > SHELL_LIMITS.steps;
-  reader.isPartial ||= isPastLimit;
-  return isPastLimit;
-}
 
 function inSubshell(context: Context): Context {
   return isSpent(context) ? context : { ...context, scope: copyScope(context.scope) };
@@ -29,18 +23,39 @@ function walkList(statements: readonly Statement[], context: Context): Word {
   return joinWords(outputs);
 }
 
-/** Reads code that may not run. A variable that it changes has either value afterwards, so is unknown. */
-function walkBranch(node: SyntaxNode, context: Context): Word {
+/**
+ * Reads code that may not run. A variable that it changes has either value afterwards, so is unknown, and
+ * its `cd` is not relied on. The folder that it ends in is added to `endings`.
+ */
+function walkBranch(node: SyntaxNode, context: Context, endings: string[] = []): Word {
   if (isSpent(context)) return unknown();
-  const { variables } = context.scope;
+  const { variables, cwd } = context.scope;
   const before = new Map(variables);
   const output = walk(node, { ...context, passesWithLine: false });
   for (const [name, earlier] of before) {
     const now = variables.get(name) ?? [];
     const [was, is] = [earlier, now].map((words) => (earlier === now ? "" : textsOf(words).join(" ")));
-    if (was !== "" && was !== is) variables.set(name, [unknown(joinWords(now).feeders)]);
+    if (was === "" || was === is) continue;
+    // Of a value and none, as with an optional flag, the value is the one to judge.
+    const guesses = earlier.map((word) => ({ ...word, isGuess: true }));
+    variables.set(name, is === "" ? guesses : [unknown(joinWords(now).feeders)]);
   }
+  endings.push(context.scope.cwd);
+  context.scope.cwd = cwd;
   return output;
+}
+
+function walkIf(node: If, context: Context): Word {
+  const { scope } = context;
+  const endings: string[] = [];
+  const outputs = [node, ...node.elif].map(({ clause, then }) => {
+    walk(clause, { ...context, ...NO_BEARING });
+    return walkBranch(then, context, endings);
+  });
+  if (!node.else) return joinWords(outputs);
+  outputs.push(walkBranch(node.else, context, endings));
+  if (!endings.includes(scope.cwd)) scope.cwd = endings[0] ?? scope.cwd;
+  return joinWords(outputs);
 }
 
 function walkAndOr({ commands, operators }: AndOr, context: Context): Word {
@@ -116,9 +131,12 @@ export function walk(node: SyntaxNode, context: Context): Word {
       return walkList(node.commands, context);
     case "CompoundList":
       return walkList(node.commands, context);
-    case "Command":
+    case "Command": {
       reader.steps += (node.end - node.pos) / 100;
-      return walkSimpleCommand(node, context);
+      const output = walkSimpleCommand(node, context);
+      if (!isSpent(context)) context.progress.end = Math.max(context.progress.end, node.end);
+      return output;
+    }
     case "AndOr":
       return walkAndOr(node, context);
     case "Pipeline":
@@ -133,13 +151,8 @@ export function walk(node: SyntaxNode, context: Context): Word {
       return withRedirects(readRedirects(node.redirects, asAside(context)), context, (inner) => ({
         output: walk(node.command, inner),
       }));
-    case "If": {
-      const outputs = [node, ...node.elif].map(({ clause, then }) => {
-        walk(clause, { ...context, ...NO_BEARING });
-        return walkBranch(then, context);
-      });
-      return joinWords(node.else ? [...outputs, walkBranch(node.else, context)] : outputs);
-    }
+    case "If":
+      return walkIf(node, context);
     case "Case":
       walkSubstitutions(node.word, asAside(context));
       return joinWords(node.items.map(({ body }) => walkBranch(body, context)));

@@ -21,10 +21,12 @@ export interface Wrapper {
   inert?: string;
   /** It joins its operands and hands them to a shell. */
   joins?: boolean;
+  /** Options that make it do so. */
+  shellMode?: string;
   /** Without a command, it starts a shell on its input. */
   opensShell?: boolean;
-  /** The command comes only after `--`. */
-  needsDashes?: boolean;
+  /** The command comes only after one of these words. */
+  after?: string;
   /** It has work of its own, beside running the command. */
   isAside?: boolean;
 }
@@ -120,7 +122,7 @@ export const findWrapper = defineTable<Wrapper>({
     values: `${KUBECTL_VALUES} -c --container -f --filename --pod-running-timeout`,
     skips: 1,
   },
-  "kubectl run, kubectl debug, lxc exec, incus exec, multipass exec": { needsDashes: true },
+  "kubectl run, kubectl debug, lxc exec, incus exec, multipass exec": { after: "--" },
 
   "git submodule foreach": { joins: true, isAside: true },
   "git bisect run": { isAside: true },
@@ -130,7 +132,15 @@ export const findWrapper = defineTable<Wrapper>({
     values: "-p --package -c --call -w --workspace --prefix --registry",
     script: "-c --call",
   },
-  "pnpm exec, yarn exec": { values: "-F --filter -C --dir", folder: "-C --dir" },
+  "pnpm exec, yarn exec": {
+    values: "-F --filter -C --dir",
+    folder: "-C --dir",
+    shellMode: "-c --shell-mode",
+  },
+  "yarn workspaces foreach": { after: "exec" },
+  "nx exec": { after: "--" },
+  "nix develop, nix shell": { after: "-c --command" },
+  "devcontainer exec": { values: "--workspace-folder --config --container-id --id-label --remote-env" },
   "dotenv, env-cmd, dotenvx run": { values: "-e -f --file --env-file -v -c --environments" },
   "c8, nyc": { values: "-r --reporter -x --exclude -n --include" },
   "bundle exec, rbenv exec, pyenv exec, asdf exec, composer exec, volta run, devbox run": {},
@@ -143,7 +153,7 @@ export const findWrapper = defineTable<Wrapper>({
   "direnv exec, rustup run, nvm exec": { skips: 1 },
   "aws-vault exec, doppler run, op run, infisical run, chamber exec, mise exec, mise x, fnm exec, lerna exec":
     {
-      needsDashes: true,
+      after: "--",
     },
 });
 
@@ -153,7 +163,7 @@ export const leadsToWrapper = defineTable({
   "fly, fly ssh, gcloud, gcloud compute, aws, aws ecs, git, git submodule, git bisect": true,
   "npm, pnpm, yarn, bun, lerna, dotenvx, bundle, rbenv, pyenv, asdf, composer, volta, devbox, uv, uv tool": true,
   "poetry, pipenv, pdm, hatch, rye, pixi, pipx, conda, coverage, direnv, rustup, nvm, aws-vault, doppler, op": true,
-  "infisical, chamber, mise, fnm": true,
+  "infisical, chamber, mise, fnm, yarn workspaces, nx, nix, devcontainer": true,
 });
 
 /** Packages' programs that `pnpm`, `yarn` and `bun` run by name, where any other name is a script. */

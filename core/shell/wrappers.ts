@@ -1,4 +1,5 @@
 import type { Command } from "./command";
+import { UNKNOWN } from "./cut-text";
 import type { Launch } from "./launch";
 import { readOptions, type Options } from "./options";
 import { readSubcommand, toolOf } from "./subcommands";
@@ -30,9 +31,9 @@ function launchThrough(
   args: readonly Word[],
   stdin?: Word,
 ): Launch | undefined {
-  if (wrapper.needsDashes) {
-    const dashes = args.findIndex(({ text }) => text === "--");
-    return dashes < 0 ? undefined : { kind: "command", words: args.slice(dashes + 1) };
+  if (wrapper.after) {
+    const marker = args.findIndex(({ text }) => isAmong(text, wrapper.after ?? ""));
+    return marker < 0 ? undefined : { kind: "command", words: args.slice(marker + 1) };
   }
   const { options, words } = readOwnArguments(wrapper, args);
   if (options.has(wrapper.inert ?? "") || options.has("--help --version")) return undefined;
@@ -55,7 +56,8 @@ function launchThrough(
       ? { kind: "shell", script: stdin, takesNoInput: true, ...shared }
       : undefined;
   if (first.text.startsWith("-")) return undefined;
-  if (wrapper.joins) return { kind: "shell", script: joinWords(command, " "), ...shared };
+  if (wrapper.joins || options.has(wrapper.shellMode ?? ""))
+    return { kind: "shell", script: joinWords(command, " "), ...shared };
   // `npx prisma@5` runs `prisma`.
   return {
     kind: "command",
@@ -64,11 +66,24 @@ function launchThrough(
   };
 }
 
-/** `pnpm prisma …`, `yarn run jest`, `yarn workspace api prisma …` */
+/** `pnpm prisma …`, `yarn run jest` */
 function findPackageProgram(args: readonly Word[]): readonly Word[] | undefined {
-  const inWorkspace = args[0]?.text === "workspace" ? args.slice(2) : args;
-  const words = isAmong(inWorkspace[0]?.text, "run exec") ? inWorkspace.slice(1) : inWorkspace;
+  const words = isAmong(args[0]?.text, "run exec") ? args.slice(1) : args;
   return isAmong(words[0]?.text, PACKAGE_PROGRAMS) ? words : undefined;
+}
+
+const NAMED_BY_VARIABLE = `sudo git rm docker docker-compose podman kubectl helm terraform aws gcloud psql mysql python
+  python3 node npx`;
+
+/** Scripts keep a program in a variable of its name: `$SUDO`, `$DOCKER_COMPOSE`, `$PSQL_BIN`. */
+export function guessProgram([first, ...args]: readonly Word[]): Launch | undefined {
+  if (first?.text !== UNKNOWN) return undefined;
+  const program = /^\$\{?(\w{1,40}?)(?:_(?:BIN|CMD|PATH))?\}?$/
+    .exec(first.written)?.[1]
+    ?.toLowerCase()
+    .replace(/^(?:docker_)?compose$/, "docker-compose");
+  if (!program || !isAmong(program, NAMED_BY_VARIABLE)) return undefined;
+  return { kind: "command", words: [literal(program), ...args] };
 }
 
 /** What a wrapper such as `sudo`, `npx` or `docker exec` runs. */
@@ -81,8 +96,9 @@ export function unwrap({ program, args, stdin }: Command): Launch | undefined {
     folder ??= subcommand.options.value(FOLDER_OPTIONS);
     const words = isAmong(name, "pnpm yarn bun") && findPackageProgram(subcommand.options.operands);
     if (words) return { kind: "command", words, folder };
-    name = `${name} ${subcommand.verb}`;
-    rest = subcommand.rest;
+    const inWorkspace = name === "yarn" && subcommand.verb === "workspace";
+    if (!inWorkspace) name = `${name} ${subcommand.verb}`;
+    rest = subcommand.rest.slice(inWorkspace ? 1 : 0);
   }
   const wrapper = findWrapper(name);
   const launch = wrapper && launchThrough(name, wrapper, rest, stdin);

@@ -40,12 +40,34 @@ test.each([
   ["Bash", { command: `rm -rf src; ${"$(".repeat(5000)}` }, "partial", ["recursive-delete"]],
   ["Bash", { command: `rm -rf src; echo ${"a".repeat(1_000_000)}` }, "partial", ["recursive-delete"]],
   ["Bash", { command: "cmd /c del x" }, "partial", []],
+  ["Bash", { command: "pwsh -c 'Remove-Item -Recurse dist -ErrorAction Stop'" }, "partial", []],
   ["Bash", { command: 7 }, "partial", []],
   ["PowerShell", { command: "Remove-Item src" }, "none", []],
   ["Read", null, "whole", []],
 ])("says how much of %s call %# was judged", (tool, input, judged, rules) => {
   const call = readCall(tool, input, place);
   expect([call.judged, matchedRules(call)]).toEqual([judged, rules]);
+});
+
+describe.each([
+  ["commands", "echo hi\n".repeat(30_000)],
+  ["chain", `${"true && ".repeat(30_000)}true`],
+  ["word", `echo ${"a".repeat(5_000_000)}`],
+  ["string", `echo '${"git reset --hard\n".repeat(20_000)}'`],
+  ["heredoc", `cat > a <<EOF\n${"it's $a; git reset --hard\n".repeat(20_000)}EOF`],
+  ["script", `bash <<'EOF'\n${"ls\n".repeat(100_000)}EOF`],
+  ["paths", `cat ${"a/b ".repeat(1900)}\n`.repeat(4)],
+  ["variables", Array.from({ length: 5000 }, (_, index) => `export v${index}=a`).join("\n")],
+])("a line past the limits by its %s", (_, huge) => {
+  test("still shows what comes after, and takes no text for a command", () => {
+    const call = bash(`${huge}\nif true; then git push -f; fi; rm -rf src\n${huge}`);
+    expect([call.judged, matchedRules(call)]).toEqual(["partial", ["recursive-delete", "git-force-push"]]);
+  });
+});
+
+test("a long quoted heredoc is read whole, whatever its brackets", () => {
+  const call = bash(`cat > a <<'EOF'\n${"oh :( [\n".repeat(100_000)}EOF\nrm -rf src`);
+  expect([call.judged, matchedRules(call)]).toEqual(["whole", ["recursive-delete"]]);
 });
 
 test("facts hold arguments as typed, and only the key names of other tools", () => {
@@ -71,6 +93,9 @@ describe("privacy", () => {
     "m=$(cat <<EOF\nMARKER\nEOF\n); npm run $m; npm test $m; cat $m; $m; cd $m; make > out",
     "echo `cat <<EOF\nMARKER\nEOF\n`",
     'eval "$(cat <<EOF\ncd MARKER\nEOF\n)"; make > out',
+    'env -C "$(cat <<EOF\nMARKER\nEOF\n)" npm test',
+    'env -C "$(cat <<EOF\nMARKER\nEOF\n)" sh -c "touch a"',
+    "python3 -c 'open(sys.argv[1])' $(cat <<EOF\nMARKER\nEOF\n)",
     "xargs touch <<EOF\nMARKER\nEOF",
     "while read f; do cat $f; done <<EOF\nMARKER\nEOF",
     "cat > x.sh <<EOF\ntouch MARKER\nEOF\nsh x.sh",

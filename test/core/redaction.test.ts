@@ -252,3 +252,20 @@ describe("redactEvent", () => {
     expect(redactEvent(event)).toEqual(event);
   });
 });
+
+test.each([
+  ["P=Mk9xyzzy; mysql -uroot -p$P", "P=[redacted]; mysql -uroot -p$P"],
+  ["PGPASSWORD=Mk9'$$'zzy psql", "PGPASSWORD=[redacted] psql"],
+  ["echo -n 'admin:Mk9xyzzy' | base64", "echo -n 'admin:[redacted]' | base64"],
+  ["echo Mk9xyzzy > ~/.vault-token", "echo [redacted] > ~/.vault-token"],
+  [
+    "kubectl create secret generic a --from-literal=db=Mk9xyzzy",
+    "kubectl create secret generic a --from-literal=db=[redacted]",
+  ],
+  ["PORT=8080; ssh -p $PORT host"],
+  ["docker run --name mongo -p 27017:27017 mongo"],
+  ["echo 'PASS: build'"],
+  ["PWD=/Users/Dev/Shop ls"],
+])("reads %j by what surrounds its values", (line, kept = line) => {
+  expect(redact(line)).toBe(kept);
+});

@@ -37,6 +37,7 @@ const CLOSERS = new Map([
 ]);
 const MAX_DEPTH = 100;
 const MAX_REREAD_DEPTH = 4;
+const MAX_ITEMS = 200;
 const MAX_TEXT = 20_000;
 
 /**
@@ -107,7 +108,11 @@ export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall
         value =
           next?.text === "("
             ? call(value, items, named)
-            : resolved({ text: UNKNOWN, name: items[0]?.text, owner: value });
+            : resolved({
+                text: UNKNOWN,
+                name: items[0]?.text === UNKNOWN ? items[0].name : items[0]?.text,
+                owner: value,
+              });
       } else if (next?.kind === "string" && value.name) {
         // Ruby and Perl call without brackets, and so does a tagged template.
         at++;
@@ -122,7 +127,9 @@ export function listCalls(tokens: readonly Token[], resolve: Resolver): CodeCall
     let value = readTerm(depth);
     while (value && isMark("+ /")) {
       const joint = tokens[at++]?.text === "/" ? "/" : "";
-      value = { text: (value.text + joint + (readTerm(depth)?.text ?? UNKNOWN)).slice(0, MAX_TEXT) };
+      const next = readTerm(depth) ?? { text: UNKNOWN };
+      const items: Value[] | undefined = value.items?.concat(next.items ?? next).slice(0, MAX_ITEMS);
+      value = { text: (value.text + joint + next.text).slice(0, MAX_TEXT), items };
     }
     return value;
   }

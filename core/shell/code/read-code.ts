@@ -19,9 +19,11 @@ interface Surroundings {
   cwd: string;
   place: Place;
   isPrivate: boolean;
+  /** What `argv` holds from its second item on. */
+  parameters: readonly Word[];
 }
 
-const MAX_TOKENS = 200_000;
+const MAX_TOKENS = 100_000;
 
 /** What a function does to each of its arguments, in order. */
 const argumentEffects = defineTable<FileEffect[]>({
@@ -66,11 +68,17 @@ const methodEffects = defineTable<FileEffect>({
 
 const SHELL_FUNCTIONS = `system popen shell_exec passthru getoutput getstatusoutput check_call check_output Popen
   execSync execFile execFileSync spawn spawnSync execa execaSync $ sh shell run_cmd run_command`;
+const PROCESS_LIBRARY =
+  /subprocess|child_process|system|popen|spawn|execSync|execa|shelljs|zx|invoke|Bun|Deno|\$`/;
 export const SHELL_MODULES = "subprocess sp child_process node:child_process cp shell shelljs";
 
-function resolveValue({ call, name = "", owner }: Value, { cwd, place }: Surroundings): string | undefined {
+function resolveValue(
+  { call, name = "", owner }: Value,
+  { cwd, place, parameters }: Surroundings,
+): string | undefined {
   if (!call) {
     if (isAmong(owner?.name, "env environ ENV")) return presetVariable(name, cwd, place);
+    if (owner?.name === "argv") return parameters[Number(name) - 1]?.text;
     if (name === "parent" && owner) return folderName(owner.text);
     return name === "home" ? "~" : undefined;
   }
@@ -137,7 +145,10 @@ function listEffects({ name, owner, args, named }: CodeCall): [FileEffect, Value
 function findLaunch(
   { name, owner, args, named }: CodeCall,
   toWord: (value: Value) => Word,
+  startsProcesses: boolean,
 ): Launch | undefined {
+  if (!owner && !startsProcesses && isAmong(name, "run call exec sh shell run_cmd run_command"))
+    return undefined;
   const isOnModule =
     isAmong(name, "run call exec") && (owner === undefined || isAmong(owner.name, SHELL_MODULES));
   const [first = named.get("args"), second] = args;
@@ -166,6 +177,8 @@ export function readCode(code: string, language: Language, surroundings: Surroun
     .flatMap(([effect, value]) =>
       (value?.items ?? (value ? [value] : [])).map((item) => ({ effect, word: toWord(item) })),
     );
-  const launches = calls.flatMap((call) => findLaunch(call, toWord) ?? []);
+  // Without a way to start a process, a `run(…)` is the code's own function, such as a test's.
+  const startsProcesses = !isAmong(language, "python javascript") || PROCESS_LIBRARY.test(code);
+  const launches = calls.flatMap((call) => findLaunch(call, toWord, startsProcesses) ?? []);
   return { calls, files, launches, isPartial: tokens.length >= MAX_TOKENS };
 }
