@@ -2,9 +2,9 @@ import { listPatterns, MATCHERS, type RuleMatchers } from "./schema";
 
 const PATH = {
   // A backslash before a letter escapes nothing, so it was meant to part folders.
-  mistake: /\\\w|(?:^|\/)\.\.(?:\/|$)|^!|^\$(?:HOME|CLAUDE_PROJECT_DIR)\/|^(?:Read|Edit|Write)\(/,
+  mistake: /\\\w|(?:^|\/)\.\.(?:\/|$)|^[!\s]|\s$|^\$(?:HOME|CLAUDE_PROJECT_DIR)\/|^(?:Read|Edit|Write)\(/,
   advice:
-    'Write a path from the repository\'s root, "~/" or "/", with forward slashes and no "..", "!", variable or Edit(…).',
+    'Write a path from the repository\'s root, "~/" or "/", with forward slashes and no "..", "!", outer space, variable or Edit(…).',
 };
 
 const MISTAKES = {
@@ -14,7 +14,7 @@ const MISTAKES = {
   },
   read: PATH,
   write: PATH,
-  tool: { mistake: /[(|]/, advice: "Write a tool's name alone, or a list of names." },
+  tool: { mistake: /[(|\s]/, advice: "Write a tool's name alone, or a list of names." },
 };
 
 /** What is wrong with each pattern that reads well but would silently match nothing. */

@@ -27,6 +27,8 @@ export const cases: RuleCases = {
     'if [ "$X" ]; then F=--force; else F=; fi; git push $F',
     'python3 -c \'import subprocess; subprocess.run(["git", "push"] + ["-f"])\'',
     'cmd //c "git push -f"',
+    "screen -dm bash -c 'git push -f'",
+    "tmux send-keys -t work 'git push -f' Enter",
   ],
   passes: [
     "git push --force-with-lease",

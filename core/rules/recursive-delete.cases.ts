@@ -157,5 +157,6 @@ export const cases: RuleCases = {
     "if [ -d /tmp/a ]; then cd /tmp/a; else mkdir /tmp/a; cd /tmp/a; fi; rm -rf src",
     "python3 - dist <<'EOF'\nimport sys, shutil\nshutil.rmtree(sys.argv[1])\nEOF",
     "python3 - <<'EOF'\ndef run(line): print(guard(line))\nrun('rm -rf /')\nEOF",
+    "f() { local d=$(mktemp -d); trap 'rm -rf \"$d\"' RETURN; }; f",
   ],
 };

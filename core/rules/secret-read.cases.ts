@@ -60,6 +60,7 @@ export const cases: RuleCases = {
     "python3 -c 'import sys; print(open(sys.argv[1]).read())' .env",
     "node -e 'console.log(fs.readFileSync(process.argv[1]))' .env",
     "powershell -c 'Get-Content .env'",
+    "if [ -d ~/.aws ]; then cd ~/.aws; fi; cat credentials",
   ],
   passes: [
     "cat .env.example",

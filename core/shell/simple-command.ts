@@ -45,6 +45,7 @@ function callFunction([name, ...args]: Word[], env: Map<string, Word>, context: 
   const { variables, functions, hidden: outer } = scope;
   const hidden = new Map(["@", ...env.keys()].map((variable) => [variable, variables.get(variable)]));
   scope.hidden = hidden;
+  const traps = reader.deferred.length;
   variables.set("@", args);
   for (const [variable, value] of env) variables.set(variable, [value]);
   // Inside itself the name means the program, which both ends recursion and reads `rm() { command rm …; }`.
@@ -53,6 +54,8 @@ function callFunction([name, ...args]: Word[], env: Map<string, Word>, context: 
   scope.functions = new Map([...functions, ...scope.functions]);
   scope.hidden = outer;
   for (const [variable, values] of hidden) {
+    // Traps are read last, and one that the function set needs its variables.
+    if (variable !== "@" && reader.deferred.length > traps) continue;
     if (values) variables.set(variable, values);
     else variables.delete(variable);
   }

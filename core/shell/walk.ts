@@ -1,8 +1,10 @@
 import type { AndOr, For, If, Pipeline, Select, Statement, SyntaxNode, While } from "unbash";
+import { pathBelow } from "../paths";
 import { expandWord, walkSubstitutions } from "./expand";
 import { readRedirects, withRedirects } from "./redirects";
 import { copyScope, isSpent, mayUnroll, NO_BEARING, SHELL_LIMITS, type Context } from "./scope";
 import { asAside, walkSimpleCommand } from "./simple-command";
+import { tempFolder } from "./variables";
 import { joinWords, literal, splitWord, textsOf, unknown, type Word } from "./word";
 
 const NOTHING = literal("");
@@ -52,9 +54,14 @@ function walkIf(node: If, context: Context): Word {
     walk(clause, { ...context, ...NO_BEARING });
     return walkBranch(then, context, endings);
   });
-  if (!node.else) return joinWords(outputs);
-  outputs.push(walkBranch(node.else, context, endings));
-  if (!endings.includes(scope.cwd)) scope.cwd = endings[0] ?? scope.cwd;
+  if (node.else) outputs.push(walkBranch(node.else, context, endings));
+  else endings.push(scope.cwd);
+  // Of the folders that the shell may now be in, later commands are judged in the least safe.
+  const { place } = context.reader;
+  const isElsewhere = (cwd: string) =>
+    [place.root, tempFolder(place)].every((folder) => pathBelow(folder, cwd, place) === undefined);
+  scope.cwd =
+    endings.find(isElsewhere) ?? endings.find((cwd) => cwd === scope.cwd) ?? endings[0] ?? scope.cwd;
   return joinWords(outputs);
 }
 

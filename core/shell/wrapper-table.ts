@@ -105,6 +105,8 @@ export const findWrapper = defineTable<Wrapper>({
     joins: true,
     isAside: true,
   },
+  "tmux send-keys, tmux send": { values: "-t -N", joins: true, isAside: true },
+  screen: { values: "-S -c -t -h", inert: "-X -r -x -l", isAside: true },
   "nix-shell": { values: "--run --command -p -A -I", script: "--run --command", skips: Infinity },
 
   "docker exec, docker container exec, docker compose exec": {

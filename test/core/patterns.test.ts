@@ -22,6 +22,8 @@ test.each([
   { write: ["src/**", "!src/a.ts"] },
   { read: "$HOME/.zshrc" },
   { write: "Edit(src/**)" },
+  { write: "src/** " },
+  { tool: "Edit, Write" },
   { tool: "Edit|Write" },
   { tool: "WebFetch", except: [{ tool: "WebFetch(domain:example.com)" }] },
 ])("says that %j can never match", (rule) => {
