@@ -9,6 +9,7 @@ import { identifyRepo } from "../project/identity";
 import type { Project } from "../project/project";
 import { streamLines } from "../transcripts/stream-lines";
 import { listTranscripts, parentOf, withSubagents } from "../transcripts/transcript-files";
+import { decodeShortened } from "./decode-shortened";
 
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
@@ -68,7 +69,7 @@ export async function findTranscripts(project: Project, given: string | undefine
 /** Undefined for a file with no message in it. */
 async function readHead(path: string): Promise<Transcript | undefined> {
   for await (const { bytes } of streamLines(path, MAX_LINE_BYTES)) {
-    const row = bytes?.includes('"cwd"') ? readRow(bytes.toString()) : "other";
+    const row = bytes?.includes('"cwd"') ? readRow(decodeShortened(bytes)) : "other";
     if (typeof row === "string") continue;
     const { size = 0, birthtimeMs = 0 } = statOf(path) ?? {};
     return { path, bytes: size, launchFolder: row.cwd, isFork: isCopiedPrompt(row), createdAt: birthtimeMs };

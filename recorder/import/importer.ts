@@ -4,12 +4,11 @@ import { attempt, hasCode, messageOf } from "../errors";
 import type { Project } from "../project/project";
 import { originOf } from "../transcripts/origin-of";
 import { streamLines } from "../transcripts/stream-lines";
+import { decodeShortened } from "./decode-shortened";
 import type { Delivery } from "./delivery";
 import { MAX_LINE_BYTES, type Transcript } from "./find-transcripts";
+import { SeenIds } from "./seen-ids";
 import { Sweeper } from "./sweeper";
-
-/** Ids are remembered in two sets of at most this size. A repeat from further back is left to the server. */
-const MAX_REMEMBERED = 200_000;
 
 /** Reads transcripts into a delivery, and counts what it meets. */
 export class Importer {
@@ -18,7 +17,7 @@ export class Importer {
   readonly problems: string[] = [];
   bytesRead = 0;
   private readonly sessions = new Set<string>();
-  private seen = { newer: new Set<number>(), older: new Set<number>() };
+  private readonly seen = new SeenIds();
   private readonly sweeper = new Sweeper();
   private lastCallId: string | undefined;
 
@@ -46,11 +45,11 @@ export class Importer {
 
   private readLine(bytes: Buffer | undefined, replay: Replay): HookEvent[] {
     if (!bytes) return this.skip("tooLong");
-    const line = bytes.toString();
+    const line = decodeShortened(bytes);
     if (line.trim() === "") return [];
     const row = readRow(line);
     if (typeof row === "string") return this.skip(row === "other" ? "otherRows" : "damaged");
-    return attempt(() => replay.read(row, bytes.length)) ?? this.skip("damaged");
+    return attempt(() => replay.read(row, line.length)) ?? this.skip("damaged");
   }
 
   private skip(reason: keyof Importer["skipped"]): [] {
@@ -60,7 +59,7 @@ export class Importer {
 
   private add(events: HookEvent[]): boolean {
     let isDue = false;
-    for (const event of events.filter(({ id }) => this.isNew(id))) {
+    for (const event of events.filter(({ id }) => this.seen.add(id))) {
       const { kind, call, session } = event;
       // A call's start, if it has one, comes just before its outcome.
       if (call && call.id !== this.lastCallId) this.counts.calls++;
@@ -71,13 +70,5 @@ export class Importer {
       isDue = this.delivery.add(event);
     }
     return isDue;
-  }
-
-  private isNew(id: string): boolean {
-    const key = Number.parseInt(id.slice(0, 13), 16);
-    if (this.seen.newer.has(key) || this.seen.older.has(key)) return false;
-    if (this.seen.newer.add(key).size >= MAX_REMEMBERED)
-      this.seen = { newer: new Set(), older: this.seen.newer };
-    return true;
   }
 }

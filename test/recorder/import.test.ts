@@ -204,6 +204,16 @@ describe("sending", () => {
     expect([server.events.length, server.invalid]).toEqual([events, []]);
   });
 
+  test("it sends as it goes, so a spool that is nearly full does not stop it", async () => {
+    const { machine, server } = await connected();
+    await server.down();
+    await machine.cli(["import", `${SAMPLES}/subagent`]);
+    truncateSync(machine.privateFiles("spool")[0]!, 200 * 1024 * 1024);
+    await server.up();
+    expect(await importAll(machine, SAMPLES)).toMatchObject({ calls: 13, waiting: 0 });
+    expect(server.events.filter(({ kind }) => kind === "outcome")).toHaveLength(13);
+  });
+
   test("it stops short of a full spool, and drops nothing", async () => {
     const machine = await installed();
     await importAll(machine, SAMPLES);
@@ -214,6 +224,23 @@ describe("sending", () => {
     });
     expect(machine.privateFiles("counts")).toEqual([]);
   });
+});
+
+test("a very long output is read at both ends, wherever its escapes fall", async () => {
+  const machine = await installed();
+  const { bash } = rowsOf(machine.repo);
+  const calls = ["\\", '"', "\0", "✓", '\\"\0é'].flatMap((filler, index) =>
+    [0, 1, 2, 3].map((shift) => {
+      const pad = " ".repeat(shift);
+      const content = `Exit code 3\n${pad}${filler.repeat(1_100_000)}\nsrc/a.ts(1,1): error TS1005: no.${pad}`;
+      return bash(`t${index}-${shift}`, "tsc", { is_error: true, content });
+    }),
+  );
+  save(machine, "p/a", calls.join(""));
+  await importAll(machine);
+  expect(ofKind(machine, "outcome").map(({ outcome }) => outcome)).toMatchObject(
+    calls.map(() => ({ exitCode: 3, namedPaths: ["src/a.ts"] })),
+  );
 });
 
 test("a 600 MB transcript with 20 MB lines is read in at most 250 MB", { timeout: 120_000 }, async () => {
