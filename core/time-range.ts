@@ -41,7 +41,11 @@ export function isDayOrInstant(text: string): boolean {
 }
 
 export function isTimeZone(name: string): boolean {
-  return !Number.isNaN(new TZDate(0, name).getTime());
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone: name }));
+  } catch {
+    return false;
+  }
 }
 
 export function resolveRange({ from, to, days = DEFAULT_DAYS, tz }: RangeChoice, nowMs: number): TimeRange {

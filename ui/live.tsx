@@ -1,10 +1,12 @@
 "use client";
-import { useQueryClient } from "@tanstack/react-query";
+import { type QueryFilters, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { callApi } from "./api";
 
 const POLL_MS = 400;
+const BUSY_MS = 100;
 const RETRY_MS = 5000;
+const LIVE: QueryFilters = { predicate: ({ meta }) => meta?.isLive === true };
 
 /** Reads everything on screen again when the server has new events. Asking is cheap, and works across replicas. */
 export function LiveUpdates() {
@@ -17,12 +19,10 @@ export function LiveUpdates() {
     async function check(): Promise<number> {
       if (document.hidden) return POLL_MS;
       const { pulse }: { pulse: number } = await (await callApi("/pulse")).json();
+      // A read that is under way may have begun before the new events, so wait until it is over.
+      if (client.isFetching(LIVE) > 0 && seen !== undefined) return BUSY_MS;
       const startedAt = performance.now();
-      if (seen !== undefined && pulse !== seen)
-        await client.invalidateQueries(
-          { predicate: ({ meta }) => meta?.isLive === true },
-          { cancelRefetch: false },
-        );
+      if (seen !== undefined && pulse !== seen) await client.invalidateQueries(LIVE);
       seen = pulse;
       return Math.max(POLL_MS, 3 * (performance.now() - startedAt));
     }

@@ -83,6 +83,7 @@ function redactOutcome(outcome: Outcome, cleaner: Cleaner): Outcome {
     ...outcome,
     rule: outcome.rule && cleaner.name(outcome.rule),
     namedPaths: cleaner.list(outcome.namedPaths, cleaner.path),
+    editedPaths: cleaner.list(outcome.editedPaths, cleaner.path),
     excerpt:
       outcome.excerpt && cleaner.fit(redact(cleaner.hideEchoes(outcome.excerpt)), EVENT_LIMITS.excerpt),
     errorClass: outcome.errorClass && cleaner.name(outcome.errorClass),

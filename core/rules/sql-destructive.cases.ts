@@ -16,6 +16,7 @@ export const cases: RuleCases = {
     "psql <<EOF\n\\c shop\ndrop schema public cascade;\nEOF",
     'psql -tAc "alter table users drop column email"',
     'psql --command="ALTER TABLE users DROP email"',
+    'python3 -c \'db.execute("DELETE "\n  f"FROM {table}")\'',
     "psql -c 'select 1' -c 'truncate table \"Order\"'",
     "psql -c \"UPDATE t SET note = 'where is it'\"",
     'psql -c "UPDATE t SET n = (SELECT 1 FROM u WHERE u.id = 1)"',
@@ -101,5 +102,6 @@ export const cases: RuleCases = {
     "rails -T db:drop",
     "psql -c 'delete from users where 1=1 and id = 3'",
     "sqlite3 :memory: 'create table a(b); drop table a'",
+    'python3 -c \'db.execute("UPDATE t SET a = 1 "\n  "WHERE id = 2")\'',
   ],
 };

@@ -56,9 +56,11 @@ export function allTime(repo: number | undefined): Slice {
   return toSlice({ repo, tz: "UTC", from: "2000-01-01", to: "2999-01-01" });
 }
 
-/** As long a time, just before. */
+/** The same stretch of the period before. Today is only partly over, so its counterpart is cut as short. */
 export function sliceBefore(slice: Slice): Slice {
-  return { ...slice, fromMs: Math.max(Date.UTC(1900, 0), 2 * slice.fromMs - slice.toMs), toMs: slice.fromMs };
+  const lengthMs = slice.toMs - slice.fromMs;
+  const earlier = (ms: number) => Math.max(Date.UTC(1900, 0), ms - lengthMs);
+  return { ...slice, fromMs: earlier(slice.fromMs), toMs: earlier(Math.min(slice.toMs, Date.now())) };
 }
 
 /** A condition on any table with a `scope_id` and the given time column. */

@@ -10,7 +10,7 @@ export {
   toSlice,
 } from "./filters";
 export { MEASURE_NAMES, type MeasureName } from "./measure-names";
-export { countsEachEventOnce, countsToward } from "./measures";
+export { countsEachEventOnce, countsToward, keyOf } from "./measures";
 export { addToRollups, countEvents, measured, REPO_OF_ROW } from "./rollups";
 export { sortedPage, sortSchema } from "./sorted-page";
 export { latestEvents } from "./latest-events";

@@ -12,6 +12,7 @@ export const MEASURE_LABELS = {
   edits: "Edits",
   "rejected-edits": "Rejected edits",
   refusals: "Blocked attempts",
+  "refused-calls": "Blocked attempts",
   hits: "Rule hits",
   risks: "Risky calls",
   prompts: "Prompts for read-only commands",

@@ -27,6 +27,12 @@ const IS_EDIT = `tool IN (${EDIT_TOOLS.map((tool) => `'${tool}'`).join(", ")})`;
 const TARGET = "left(target, 500)";
 const RAN = "status IN ('ok', 'failed', 'backgrounded', 'interrupted')";
 
+const REFUSED = { where: "status = 'refused'", part: "coalesce(refused_by, '')" };
+const REFUSED_CALL = `coalesce(
+  CASE cardinality(families) WHEN 1 THEN 'command:' ELSE 'line:' END || left(array_to_string(families, ', '), 500),
+  CASE WHEN ${IS_EDIT} THEN 'write:' WHEN tool = 'Read' THEN 'read:' END || ${TARGET},
+  'tool:' || tool)`;
+
 /** Counts runs in a histogram whose bands each span 25%. Two such histograms merge by adding their counts. */
 function timed(hasOwnTime: string) {
   const duration = `CASE WHEN ${hasOwnTime} AND status <> 'backgrounded' THEN duration_ms END`;
@@ -57,15 +63,8 @@ export const MEASURES: Record<MeasureName, Measure> = {
     key: TARGET,
     isPerRepo: true,
   },
-  refusals: {
-    where: "status = 'refused'",
-    key: `coalesce(
-      'rule:' || refused_rule,
-      'command:' || families[1],
-      CASE WHEN ${IS_EDIT} THEN 'write:' WHEN tool = 'Read' THEN 'read:' END || ${TARGET},
-      'tool:' || tool)`,
-    part: "coalesce(refused_by, '')",
-  },
+  refusals: { ...REFUSED, key: `coalesce('rule:' || refused_rule, ${REFUSED_CALL})` },
+  "refused-calls": { ...REFUSED, key: REFUSED_CALL },
   hits: {
     where: "kind = 'call' AND rules IS NOT NULL",
     keys: "rules",
@@ -110,7 +109,7 @@ export function countsToward(name: MeasureName, key?: string, part?: string): Sq
     conditions.push(
       measure.keys
         ? sql`${raw(measure.keys)} @> ARRAY[${key}::text]`
-        : sql`${raw(measure.key ?? "''")} = ${key}`,
+        : sql`${keyOf(name)} = ${key}`,
     );
   }
   if (part !== undefined) {
@@ -118,6 +117,11 @@ export function countsToward(name: MeasureName, key?: string, part?: string): Sq
       WHERE ${raw(measure.part ?? "''")} = ${part} AND k.key = coalesce(${key ?? null}::text, k.key))`);
   }
   return conditions.reduce((all, one) => sql`${all} AND ${one}`);
+}
+
+/** What an event is counted under, for a measure with one key to an event. */
+export function keyOf(name: MeasureName): Sql {
+  return raw(MEASURES[name].key ?? "''");
 }
 
 /** Whether the measure's count, with or without a key, is a number of events. */

@@ -14,7 +14,7 @@ import { LoadError, Skeleton } from "@/ui/states";
 import { formatInstant } from "@/ui/time";
 import { useViewer } from "@/ui/viewer";
 import type { EventRow } from "./event-rows";
-import { describeEvent, KIND_LABELS, REFUSER_LABELS } from "./event-words";
+import { describeEvent, KIND_LABELS, NEXT_LABELS, REFUSER_LABELS } from "./event-words";
 
 const JUDGED = {
   partial: "In part: the line did not parse, or was past the limits.",
@@ -86,6 +86,7 @@ function EventDetails({ event }: { event: EventRow }) {
         </p>
       )),
     "Refused by": event.refusedBy && REFUSER_LABELS[event.refusedBy],
+    Then: event.next && (filterLink(event.next.id && NEXT_LABELS[event.next.step], { event: event.next.id }) ?? NEXT_LABELS[event.next.step]),
     Rules: event.rules?.map((rule, index) => (
       <span key={rule} className="flex flex-wrap items-center gap-2">
         {stages?.[index] && <StageBadge stage={stages[index]} />}

@@ -1,5 +1,6 @@
 import type { CallFacts, EventKind, HookEvent, Outcome, Refuser } from "@/core/events/schema";
 import type { Stage } from "@/core/policy/stage";
+import type { NextStep } from "@/features/blocked";
 import { db, type Sql } from "@/server/database";
 
 export interface EventRow {
@@ -36,6 +37,8 @@ export interface EventRow {
   isImported: boolean;
   /** The rules whose match of this call someone marked as wrong. */
   wrongRules: string[] | null;
+  /** For a refused call: what the agent did next, and the call that shows it. */
+  next: { step: NextStep; id: string | null } | null;
   extra: Pick<HookEvent, "turn" | "subagent" | "problems"> &
     Omit<Outcome, "status" | "durationMs" | "refusedBy" | "rule" | "editedPaths"> & { facts?: CallFacts };
 }
@@ -50,7 +53,8 @@ export async function readEventRows(selection: Sql): Promise<EventRow[]> {
         model, policy_hash AS "policyHash", call_id AS "callId", tool, target, families, rules, stages, status,
         refused_by AS "refusedBy", refused_rule AS "refusedRule", duration_ms AS "durationMs",
         edited_paths AS "editedPaths", tokens, is_imported AS "isImported", extra,
-        CASE WHEN rules IS NOT NULL THEN (SELECT array_agg(rule) FROM wrong_hits WHERE event_id = e.id) END AS "wrongRules"
+        CASE WHEN rules IS NOT NULL THEN (SELECT array_agg(rule) FROM wrong_hits WHERE event_id = e.id) END AS "wrongRules",
+        CASE status WHEN 'refused' THEN (SELECT json_build_object('step', step, 'id', next_id) FROM next_steps WHERE event_id = e.id) END AS next
       FROM (${selection}) e
       JOIN sessions ON sessions.id = e.session_id
       JOIN scopes ON scopes.id = e.scope_id

@@ -1,4 +1,5 @@
 import type { EventKind, Outcome, Refuser } from "@/core/events/schema";
+import type { NextStep } from "@/features/blocked";
 import type { Tone } from "@/ui/badge";
 import type { EventRow } from "./event-rows";
 
@@ -34,6 +35,12 @@ export const REFUSER_LABELS: Record<Refuser, string> = {
   hook: "Another hook",
   person: "The person",
   unattended: "Nobody to approve",
+};
+
+export const NEXT_LABELS: Record<NextStep, string> = {
+  "suggested-way": "Took the advice",
+  "other-way": "Found another way",
+  "gave-up": "Gave up",
 };
 
 export function describeEvent({ kind, status }: EventRow): { label: string; tone: Tone } {

@@ -14,7 +14,7 @@ import { EventPanel } from "./event-panel";
 import type { EventRow } from "./event-rows";
 import { KIND_LABELS, STATUSES } from "./event-words";
 
-const CHIPS = { session: "Session", server: "MCP server", line: "Line", model: "Model" } as const;
+const CHIPS = { session: "Session", server: "MCP server", line: "Line", model: "Model", next: "Then" } as const;
 const EVIDENCE_LABELS = {
   all: "Evidence for",
   wrong: "Marked wrong",
@@ -31,6 +31,7 @@ const NARROWING = {
   server: parseAsString,
   line: parseAsString,
   model: parseAsString,
+  next: parseAsString,
   tool: parseAsString,
   kind: parseAsString,
   status: parseAsString,
@@ -92,7 +93,7 @@ export function EventsView() {
         {listLabel && (
           <Chip
             label={listLabel}
-            value={[measure === "refusals" ? key?.replace(/^\w+:/, "") : key, part]
+            value={[measure?.startsWith("refus") ? key?.replace(/^\w+:/, "") : key, part]
               .filter(Boolean)
               .join(" · ")}
             onRemove={() => narrow({ measure: null, evidence: null, key: null, part: null })}

@@ -10,6 +10,7 @@ import {
   countEvents, latestEvents,
   toSlice,
 } from "@/features/analytics";
+import { NEXT_STEPS } from "@/features/blocked";
 import { EVIDENCE_PARTS, isEvidence } from "@/features/rollout";
 import { modelNameSql } from "@/features/usage";
 import { db, join, raw, sql } from "@/server/database";
@@ -54,6 +55,7 @@ const eventsQuerySchema = v.object({
   /** A call's whole command line or path. */
   line: v.optional(v.pipe(v.string(), v.excludes("\0"))),
   model: v.optional(queryText),
+  next: v.optional(v.picklist(NEXT_STEPS)),
   /** With `repo`, and a rule as `key`: the hits behind that rule's evidence, however old they are. */
   evidence: v.optional(v.picklist(EVIDENCE_PARTS)),
 });
@@ -62,7 +64,7 @@ async function listEvents(
   query: v.InferOutput<typeof eventsQuerySchema>,
   page: Page,
 ): Promise<List<EventRow>> {
-  const { key, part, q, kind, tool, session, server, status, line, model, evidence, repo } = query;
+  const { key, part, q, kind, tool, session, server, status, line, model, next, evidence, repo } = query;
   const measure = query.kind === "usage" ? "tokens" : query.measure;
   const slice = toSlice(evidence ? { from: "2000-01-01", ...query } : query);
   if (evidence && (repo === undefined || key === undefined))
@@ -75,6 +77,7 @@ async function listEvents(
     evidence !== undefined && (await isEvidence(repo ?? 0, key ?? "", evidence)),
     line !== undefined && sql`target = ${line}`,
     model !== undefined && sql`${raw(modelNameSql("model"))} = ${model}`,
+    next !== undefined && sql`id IN (SELECT event_id FROM next_steps WHERE step = ${next})`,
     status !== undefined && sql`status = ${status}`,
     session !== undefined && sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`,
   ].filter((condition) => condition !== false);
@@ -96,4 +99,5 @@ export const eventList = {
   columns: EVENT_COLUMNS,
   querySchema: eventsQuerySchema,
   load: listEvents,
+  idOf: ({ id }: EventRow) => id,
 };

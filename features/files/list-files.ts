@@ -107,7 +107,7 @@ export const folderList = {
         )
       SELECT "repoId", concat_ws('/', CASE WHEN shown.repos > 1 THEN repos.name END, nullif(child, '')) AS name,
         ${under} || child AS path, edits, breaks
-      FROM named JOIN repos ON repos.id = "repoId", shown WHERE edits > 0`;
+      FROM named JOIN repos ON repos.id = "repoId", shown WHERE edits > 0 AND ${contains(sql`child`, query.q)}`;
     return sortedPage(folders, "-edits", `path, "repoId"`, page);
   },
 };

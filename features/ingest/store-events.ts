@@ -1,12 +1,14 @@
 import type { HookEvent } from "@/core/events/schema";
 import { addToRollups } from "@/features/analytics";
+import { recomputeNextSteps } from "@/features/blocked";
 import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
 import type { Actor } from "@/server/auth";
-import { db, sql, storableJson, type Transaction } from "@/server/database";
+import { db, sql, toJson, type Transaction } from "@/server/database";
+import { noteCheckouts } from "./checkouts";
 import { toEventRow } from "./event-row";
 import type { Scopes } from "./scopes";
 
-const toJson = (value: unknown) => storableJson(JSON.stringify(value));
+
 
 /** Stores the events that are new, with all that is derived from them, in one transaction. Returns how many. */
 export async function storeEvents(
@@ -35,6 +37,7 @@ export async function storeEvents(
       fresh.filter(canChangeEpisodes).flatMap((event) => sessionIds.get(event.session) ?? []),
     );
     await recomputeEpisodes(transaction, [...changed]);
+    await recomputeNextSteps(transaction, [...sessionIds.values()]);
     return fresh.length;
   });
 }
@@ -86,25 +89,3 @@ async function extendSessions(
   return new Map(sessions.map(({ key, id }) => [key, id]));
 }
 
-async function noteCheckouts(
-  transaction: Transaction,
-  tokenId: number,
-  events: HookEvent[],
-  repoIds: Scopes["repoIds"],
-) {
-  const inOrder = events.filter(({ isImported }) => !isImported).sort((a, b) => a.at - b.at);
-  const rows = [...new Map(inOrder.map((event) => [event.repo.key, event])).values()].map(
-    ({ repo, at, policyHash, branch }) => ({
-      token_id: tokenId,
-      repo_id: repoIds.get(repo.key),
-      last_at: new Date(at),
-      policy_hash: policyHash,
-      branch,
-    }),
-  );
-  await transaction.$executeRaw`
-    INSERT INTO checkouts SELECT * FROM json_populate_recordset(NULL::checkouts, ${toJson(rows)}::json) ORDER BY repo_id
-    ON CONFLICT (token_id, repo_id) DO UPDATE
-    SET last_at = excluded.last_at, policy_hash = excluded.policy_hash, branch = excluded.branch
-    WHERE excluded.last_at >= checkouts.last_at`;
-}

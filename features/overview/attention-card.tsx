@@ -18,9 +18,12 @@ interface Item {
   detail: ReactNode;
 }
 
-function useItems({ newRisks, readyRules, worseningFiles, quietMachines }: Attention): Item[] {
+function useItems({ troubledMachines, newRisks, readyRules, worseningFiles, quietMachines }: Attention): Item[] {
   const { href, eventsHref } = useFilters();
   const kinds: Item[][] = [
+    troubledMachines.map(({ machine, person, repoId, problem }) => ({
+      label: "Not fully running", tone: "failed", href: href("/policy", { repo: repoId, show: "adoption" }), subject: machine, detail: `${person}: ${problem}`,
+    })),
     newRisks.map(({ rule, title, part, calls, sample }) => ({
       label: "New risk",
       tone: "block",
@@ -92,7 +95,7 @@ function Items({ attention }: { attention: Attention }) {
   return (
     <ul className="divide-y">
       {items.map(({ label, tone, href, subject, detail }) => (
-        <li key={href} data-row className="px-4 py-2.5">
+        <li key={href + subject} data-row className="px-4 py-2.5">
           <div className="flex items-center justify-between gap-2">
             <TextLink href={href} title={subject} className="truncate font-medium">
               <code>{subject}</code>

@@ -16,6 +16,8 @@ const QUIET_AFTER_DAYS = 7;
 const MIN_BREAKS = 3;
 
 export interface Attention {
+  /** Machines whose latest session, within the range, started with something that stops rules or sending. */
+  troubledMachines: { machine: string; person: string; repoId: number; problem: string }[];
   /** Calls that a built-in rule spots, of a kind not seen in the period before. */
   newRisks: { rule: string; title: string; part: string; calls: number; sample: string | null }[];
   readyRules: ReadyRule[];
@@ -27,19 +29,32 @@ export interface Attention {
 
 export async function listAttention(filters: Filters): Promise<Attention> {
   const slice = toSlice(filters);
-  const [newRisks, readyRules, worseningFiles, quietMachines] = await Promise.all([
+  const [troubledMachines, newRisks, readyRules, worseningFiles, quietMachines] = await Promise.all([
+    listTroubledMachines(slice, filters),
     listNewRisks(slice),
     listReadyRules(filters.repo, MAX_OF_A_KIND),
     listWorseningFiles(slice),
     listQuietMachines(filters),
   ]);
-  return { newRisks, readyRules, worseningFiles, quietMachines };
+  return { troubledMachines, newRisks, readyRules, worseningFiles, quietMachines };
+}
+
+function listTroubledMachines(slice: Slice, { repo, person }: Filters): Promise<Attention["troubledMachines"]> {
+  return db().$queryRaw`
+    SELECT machine, person, "repoId", problem FROM (
+      SELECT DISTINCT ON (people.id, tokens.name, repo_id) tokens.name AS machine, people.name AS person, repo_id AS "repoId",
+        problems[1] AS problem, started_at
+      FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
+      WHERE revoked_at IS NULL AND started_at >= ${new Date(slice.fromMs)}
+        AND people.id = coalesce(${person ?? null}::int, people.id) AND repo_id = coalesce(${repo ?? null}::int, repo_id)
+      ORDER BY people.id, tokens.name, repo_id, started_at DESC
+    ) latest WHERE problem IS NOT NULL ORDER BY started_at DESC LIMIT ${MAX_OF_A_KIND}`;
 }
 
 async function listNewRisks(slice: Slice): Promise<Attention["newRisks"]> {
   const risks = await db().$queryRaw<{ rule: string; part: string; calls: number }[]>`
     SELECT key AS rule, part, sum(count)::int AS calls FROM (${measured(slice, ["risks"])}) m
-    WHERE (key, part) NOT IN (SELECT key, part FROM (${measured(sliceBefore(slice), ["risks"])}) before)
+    WHERE (key, part) NOT IN (SELECT key, part FROM (${measured({ ...sliceBefore(slice), toMs: slice.fromMs }, ["risks"])}) before)
     GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT ${MAX_OF_A_KIND}`;
   return Promise.all(
     risks.map(async (risk) => {

@@ -1,6 +1,7 @@
 "use client";
 import clsx from "clsx";
 import { CircleCheck, GitCommitHorizontal } from "lucide-react";
+import { CsvLink } from "@/features/analytics/client";
 import { RECORDER_PATH } from "@/features/repos/client";
 import type { AdoptionRow } from "@/features/rollout";
 import { useApi } from "@/ui/api";
@@ -11,7 +12,8 @@ import { EmptyState } from "@/ui/states";
 import { type Column, Table } from "@/ui/table";
 import { Time } from "@/ui/time";
 
-const useAdoption = (repoId: number) => useApi<{ rows: AdoptionRow[] }>(`/repos/${repoId}/adoption`);
+const useAdoption = (repoId: number) =>
+  useApi<{ rows: AdoptionRow[] }>(`/repos/${repoId}/adoption`, { limit: 1000 });
 
 /** Published is not enforced: this says on how many machines it is. */
 export function AdoptionNotice({ repoId, version }: { repoId: number; version: number | undefined }) {
@@ -61,7 +63,19 @@ const STATES = {
 };
 
 const COLUMNS: Column<AdoptionRow>[] = [
-  { title: "Machine", cell: ({ machine }) => machine },
+  {
+    title: "Machine",
+    cell: ({ machine, problems }) => (
+      <>
+        {machine}
+        {problems?.map((problem) => (
+          <p key={problem} className="pb-1 text-xs whitespace-normal text-failed">
+            {problem}
+          </p>
+        ))}
+      </>
+    ),
+  },
   { title: "Runs", width: 160, cell: (row) => STATES[row.state](row) },
   { title: "Person", width: 160, cell: ({ person }) => person },
   { title: "Branch", cell: ({ branch }) => <code>{branch}</code> },
@@ -78,7 +92,11 @@ const COLUMNS: Column<AdoptionRow>[] = [
 
 export function AdoptionCard({ repoId }: { repoId: number }) {
   return (
-    <Card title="Adoption" note="The policy that judged each machine’s last event.">
+    <Card
+      title="Adoption"
+      note="The policy that judged each machine’s last event."
+      actions={<CsvLink path={`/repos/${repoId}/adoption`} params={{}} isReady />}
+    >
       <Table
         label="Adoption"
         query={useAdoption(repoId)}

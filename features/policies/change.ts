@@ -10,6 +10,7 @@ import {
 } from "@/core/policy";
 import { exceptionFields } from "@/core/policy/schema";
 import { Refusal } from "@/server/errors";
+import { mergeRule } from "./merge-rule";
 
 const allowEntry = v.pipe(
   v.string(),
@@ -20,9 +21,9 @@ const allowEntry = v.pipe(
 /** One edit to a policy, which an admin publishes or a member proposes. */
 export const changeSchema = v.variant("kind", [
   v.object({ kind: v.literal("add"), rule: ruleSchema }),
-  v.object({ kind: v.literal("replace"), rule: ruleSchema }),
+  v.object({ kind: v.literal("replace"), rule: ruleSchema, from: v.optional(ruleSchema) }),
   v.object({ kind: v.literal("stage"), id: v.string(), stage: v.picklist(STAGES) }),
-  v.object({ kind: v.literal("except"), id: v.string(), exception: exceptionFields }),
+  v.object({ kind: v.literal("except"), id: v.string(), exceptions: v.array(exceptionFields) }),
   v.object({ kind: v.literal("remove"), id: v.string() }),
   v.object({ kind: v.picklist(["allow", "disallow"]), entry: allowEntry }),
 ]);
@@ -58,11 +59,15 @@ export function applyChange(policy: Policy, change: Change): { policy: Policy; s
   if (change.kind === "add" && before)
     throw new Refusal(409, `There is already a rule named ${id}. Choose another name.`);
   if (change.kind === "add" || change.kind === "replace") {
-    const { stage } = change.rule;
+    const rule =
+      change.kind === "replace" && change.from && before
+        ? mergeRule(before, change.from, change.rule)
+        : change.rule;
+    const { stage } = rule;
     const summary = before
       ? `Edited ${id}${before.stage === stage ? "" : `: ${before.stage} → ${stage}`}`
       : `Added ${id} at ${stage}`;
-    return { policy: orRefuse(400, () => withRule(policy, change.rule)), summary };
+    return { policy: orRefuse(400, () => withRule(policy, rule)), summary };
   }
   if (!before) throw new Refusal(404, `There is no rule "${id}".`);
   if (change.kind === "remove")
@@ -72,7 +77,7 @@ export function applyChange(policy: Policy, change: Change): { policy: Policy; s
     };
   const except = [
     ...new Map(
-      [...(before.except ?? []), change.exception].map((each) => [JSON.stringify(each), each]),
+      [...(before.except ?? []), ...change.exceptions].map((each) => [JSON.stringify(each), each]),
     ).values(),
   ];
   return {

@@ -4,7 +4,8 @@ import type { RuleMatchers } from "@/core/policy";
 import { sendJson, useApi, useChange } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
-import { ErrorText, TextField } from "@/ui/form";
+import { Dialog } from "@/ui/dialog";
+import { ErrorText, type FormValues, TextField } from "@/ui/form";
 import { MATCHERS } from "@/core/policy/schema";
 import { ReasonDialog } from "./reason-dialog";
 import { useSubmit } from "./use-submit";
@@ -45,37 +46,44 @@ export function HitActions({ event, rule }: { event: Hit; rule: string }) {
 
 function ExceptionDialog({ event, rule, onClose }: { event: Hit; rule: string; onClose(this: void): void }) {
   const { submit } = useSubmit();
-  const query = useApi<{ exception: RuleMatchers }>(
+  const query = useApi<{ exceptions: RuleMatchers[] }>(
     `/events/${event.id}/exception`,
     { rule },
     { isLive: false },
   );
-  if (query.isError) return <ErrorText error={query.error} />;
-  const exception = query.data?.exception;
-  const kind = MATCHERS.find((name) => exception?.[name]);
-  if (!exception || !kind) return null;
+  const title = `Add an exception to ${rule}`;
+  if (query.isError)
+    return (
+      <Dialog title={title} description={query.error.message} onClose={onClose}>
+        {null}
+      </Dialog>
+    );
+  const fields = query.data?.exceptions.flatMap((exception) =>
+    MATCHERS.filter((kind) => exception[kind]).map((kind) => ({ kind, pattern: exception[kind] })),
+  );
+  if (!fields) return null;
+  function send(reason: string, value: FormValues) {
+    const exceptions = (fields ?? []).map(({ kind }, index) => ({ [kind]: value(`pattern-${index}`) }));
+    return submit([{ id: event.repoId }], { kind: "except", id: rule, exceptions }, reason);
+  }
   return (
     <ReasonDialog
-      title={`Add an exception to ${rule}`}
-      description="The rule will let this through. Its evidence starts again."
-      send={(reason, value) =>
-        submit(
-          [{ id: event.repoId }],
-          { kind: "except", id: rule, exception: { [kind]: value("pattern") } },
-          reason,
-        )
-      }
+      title={title}
+      description="The rule will let this through, and its evidence starts again. A * is any text."
+      send={send}
       onClose={onClose}
     >
-      <TextField
-        label={`Except this ${kind}`}
-        name="pattern"
-        required
-        className="font-mono text-xs"
-        spellCheck={false}
-        defaultValue={exception[kind]}
-        hint="A * is any text. Keep it as narrow as you can."
-      />
+      {fields.map(({ kind, pattern }, index) => (
+        <TextField
+          key={index}
+          label={`Except this ${kind}`}
+          name={`pattern-${index}`}
+          required
+          className="font-mono text-xs"
+          spellCheck={false}
+          defaultValue={pattern}
+        />
+      ))}
     </ReasonDialog>
   );
 }

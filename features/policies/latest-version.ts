@@ -2,6 +2,7 @@ import { type Policy, readPolicy } from "@/core/policy";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { publicUrl } from "@/server/http";
+import { runtime } from "@/server/runtime";
 
 /** A policy is stored only if it is valid. */
 export function readStored(body: unknown): Policy {
@@ -40,6 +41,10 @@ export const NO_POLICY_YET =
 export async function getPublished(repoId: number): Promise<Policy & { version: number }> {
   const repo = await getRepo(db(), repoId);
   const latest = await getLatest(db(), repoId);
-  // Credentials are bound to an origin, so an export must keep the one that the team logged in to.
-  return { ...latest.policy, server: repo.server ?? (await publicUrl()), version: latest.version };
+  // Credentials are bound to an origin, so without a public address an export keeps the one that the team logged in to.
+  return {
+    ...latest.policy,
+    server: runtime().publicUrl ?? repo.server ?? (await publicUrl()),
+    version: latest.version,
+  };
 }

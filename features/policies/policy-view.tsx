@@ -60,10 +60,7 @@ function RepoPolicy({ repoId }: { repoId: number }) {
   const version = rules.data?.version;
   const actions = (
     <>
-      <EditorButton
-        disabled={!rules.data}
-        editor={{ kind: "add", repoId, draft: { id: "", stage: "log", command: "" } }}
-      >
+      <EditorButton disabled={!rules.data} editor={{ repoId, draft: { id: "", stage: "log", command: "" } }}>
         <Plus /> Create rule
       </EditorButton>
       <Button look="primary" disabled={!rules.data} onClick={() => setIsExporting(true)}>

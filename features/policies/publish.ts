@@ -1,6 +1,6 @@
-import { hashPolicy, type Policy } from "@/core/policy";
-import { listEvidence } from "@/features/rollout";
-import { db, type Transaction } from "@/server/database";
+import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
+import { listEvidence, matcherOf } from "@/features/rollout";
+import { db, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { applyChange, type Change, findRule, isPromotion, ruleIdOf } from "./change";
 import { getLatest, getRepo, type Latest, readStored } from "./latest-version";
@@ -27,7 +27,7 @@ export async function keepPolicy(
   const hash = hashPolicy(policy);
   await transaction.$executeRaw`
     INSERT INTO policies (repo_id, hash, body, branch, person_id)
-    VALUES (${seen.repoId}, ${hash}, ${JSON.stringify(content)}::json, ${seen.branch ?? null}, ${seen.personId})
+    VALUES (${seen.repoId}, ${hash}, ${toJson(content)}::json, ${seen.branch ?? null}, ${seen.personId})
     ON CONFLICT DO NOTHING`;
   return hash;
 }
@@ -36,8 +36,6 @@ interface Note {
   authorId: number;
   summary: string;
   reason: string;
-  evidence?: string;
-  wasReady?: boolean;
 }
 
 /** Returns the version that now stands: a policy that changes nothing makes no new one. */
@@ -48,11 +46,38 @@ export async function addVersion(
   note: Note,
 ): Promise<number> {
   const { repoId } = latest;
+  // A version can never be changed, so nothing may become one that would not read back whole.
+  const [problem] = readPolicy(JSON.parse(JSON.stringify(policy))).problems;
+  if (problem) throw new Refusal(400, problem);
   const hash = await keepPolicy(transaction, { repoId, personId: note.authorId }, policy);
   if (hash === latest.hash) return latest.version;
   const version = latest.version + 1;
-  await transaction.policyVersion.create({ data: { repoId, version, hash, ...note } });
+  const grounds = await weighPromotions(transaction, latest, policy);
+  await transaction.policyVersion.create({ data: { repoId, version, hash, ...note, ...grounds } });
   return version;
+}
+
+/** The evidence for whatever a new policy promotes, and whether it is enough for each. */
+async function weighPromotions(transaction: Transaction, { repoId, policy: before }: Latest, after: Policy) {
+  const promoted = after.rules.filter(({ id }) => isPromotion(before, after, id));
+  if (promoted.length === 0) return {};
+  const gathered = await listEvidence(transaction, repoId);
+  const grounds = promoted.map((rule) => {
+    // Evidence speaks only for the matcher that gathered it, and only for the step that comes next.
+    const evidence =
+      matcherOf(rule) === matcherOf(findRule(before, rule.id))
+        ? gathered.find((each) => each.rule === rule.id)
+        : undefined;
+    const isReady = evidence?.readiness.isReady && (evidence.stage !== "log" || rule.stage === "warn");
+    return {
+      isReady,
+      text: evidence && `${promoted.length > 1 ? `${rule.id}: ` : ""}${evidence.readiness.summary}`,
+    };
+  });
+  return {
+    evidence: grounds.flatMap(({ text }) => text ?? []).join("; ") || null,
+    wasReady: grounds.every(({ isReady }) => isReady),
+  };
 }
 
 export interface Target {
@@ -94,21 +119,5 @@ export async function publishChange(
 ): Promise<number> {
   const latest = await getLatestUnlessChanged(transaction, target, change);
   const { policy, summary } = applyChange(latest.policy, change);
-  const id = ruleIdOf(change);
-  if (!isPromotion(latest.policy, policy, id))
-    return addVersion(transaction, latest, policy, { ...note, summary });
-
-  // Evidence speaks only for the matcher that gathered it, and for the step that comes next.
-  const evidence =
-    change.kind === "stage"
-      ? (await listEvidence(transaction, target.id)).find(({ rule }) => rule === id)
-      : undefined;
-  const skipsWarning = evidence?.stage === "log" && findRule(policy, id)?.stage !== "warn";
-  const wasReady = Boolean(evidence?.readiness.isReady) && !skipsWarning;
-  return addVersion(transaction, latest, policy, {
-    ...note,
-    summary,
-    evidence: evidence?.readiness.summary,
-    wasReady,
-  });
+  return addVersion(transaction, latest, policy, { ...note, summary });
 }

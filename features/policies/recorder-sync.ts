@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { repoSchema } from "@/core/events/schema";
 import { readPolicy } from "@/core/policy";
 import type { PolicyUpload, PublishedPolicy } from "@/core/protocol";
+import { recomputeNextStepsUnder } from "@/features/blocked";
 import { ensureRepo } from "@/features/repos";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
@@ -22,6 +23,7 @@ export async function receivePolicy(actor: Actor, upload: PolicyUpload): Promise
   const repoId = await ensureRepo(upload.repo);
   await withPolicyLocks([repoId], async (transaction) => {
     const hash = await keepPolicy(transaction, { repoId, personId: actor.id, branch: upload.branch }, policy);
+    await recomputeNextStepsUnder(transaction, hash);
     if ((await transaction.policyVersion.count({ where: { repoId } })) > 0) return;
     await transaction.repo.update({ where: { id: repoId }, data: { server: policy.server } });
     await transaction.policyVersion.create({

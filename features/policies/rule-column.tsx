@@ -34,7 +34,7 @@ function RuleAction({ seed }: { seed: RowSeed }) {
       look="quiet"
       size="small"
       className="align-middle"
-      editor={{ kind: "add", draft: ruleFrom(seed), repoId: seed.repoId }}
+      editor={{ draft: ruleFrom(seed), repoId: seed.repoId }}
     >
       <Plus /> Create rule
     </EditorButton>

@@ -20,10 +20,10 @@ import { useSubmit } from "./use-submit";
 export interface RuleEditorProps {
   /** With no id, it is named after its first pattern. */
   draft: PolicyRule;
-  /** `replace` overwrites a rule of that id wherever there is one. */
-  kind: "add" | "replace";
+  /** The rule as it stands, if there is one. Only what differs from it is changed, in each repository. */
+  from?: PolicyRule | undefined;
   repoId: number | undefined;
-  baseVersion?: number;
+
   reason?: string;
   onClose(this: void): void;
 }
@@ -33,17 +33,11 @@ function suggestName([first]: RuleMatchers[]): string {
   return kind ? nameFor(kind, listPatterns(first?.[kind]).join(" ")) : "";
 }
 
-export default function RuleEditor({
-  draft,
-  kind,
-  repoId,
-  baseVersion: currentVersion,
-  reason,
-  onClose,
-}: RuleEditorProps) {
+export default function RuleEditor({ draft, from: current, repoId, reason, onClose }: RuleEditorProps) {
   const [router, { filters, href }, { verb, effect, submit }] = [useRouter(), useFilters(), useSubmit()];
   const repos = useRepos().data?.rows ?? [];
-  const [baseVersion] = useState(currentVersion);
+  const [from] = useState(current);
+  const kind = from ? "replace" : "add";
   const [picked, setPicked] = useState<number[]>();
   const [patterns, setPatterns] = useState(() => splitMatchers(draft));
   const [exceptions, setExceptions] = useState(draft.except ?? []);
@@ -62,11 +56,8 @@ export default function RuleEditor({
   const save = useChange(async (value: FormValues) => {
     if (!builtin && !patterns.some(isFilledIn)) throw new Error("Give the rule a pattern to match.");
     const words = { message: value("message") || undefined, instead: value("instead") || undefined };
-    const targets = repoIds.map((each) => ({
-      id: each,
-      baseVersion: each === repoId ? baseVersion : undefined,
-    }));
-    const { rows } = await submit(targets, { kind, rule: { ...rule, ...words } }, value("reason"));
+    const targets = repoIds.map((each) => ({ id: each }));
+    const { rows } = await submit(targets, { kind, from, rule: { ...rule, ...words } }, value("reason"));
     onClose();
     router.push(
       href(rows.some((row) => "version" in row) ? `/policy/${id}` : "/policy", { repo: repoIds[0] }),

@@ -20,6 +20,7 @@ export function nameFor(kind: MatcherName, pattern: string): string {
 }
 
 export function ruleFrom({ kind, subject, isPrefix }: RuleSeed): PolicyRule {
+  if (subject === "") return { id: "", stage: "log", [kind]: "" };
   const pattern =
     kind === "command"
       ? `${subject.split(" ").map(escapePattern).join(" ")} *`

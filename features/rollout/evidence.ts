@@ -29,7 +29,7 @@ function hitsOf(standings: Standing[]): Sql {
       lead(true, 1, false) OVER (PARTITION BY s."repoId", s.rule, session_id ORDER BY e.at, e.id) AS is_repeated
     FROM (
       SELECT id, at, session_id, scope_id, policy_hash, unnest(rules) AS rule, unnest(stages) AS stage FROM events
-      WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported
+      WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported AND at >= ${new Date(Math.min(Date.now(), ...standings.map(({ hitsSince }) => hitsSince?.getTime() ?? 0)))}
         AND scope_id = ANY (ARRAY(SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0}))
     ) e
     JOIN scopes ON scopes.id = scope_id

@@ -8,3 +8,4 @@ export {
   type ReadyRule,
 } from "./evidence";
 export { markHit, markSchema } from "./wrong-hits";
+export { matcherOf } from "./rule-history";

@@ -18,7 +18,7 @@ export interface Standing {
 }
 
 /** What a rule matches, without its stage and its words. */
-function matcherOf(rule: PolicyRule | undefined): string | undefined {
+export function matcherOf(rule: PolicyRule | undefined): string | undefined {
   return (
     rule &&
     JSON.stringify(

@@ -117,7 +117,7 @@ function RuleActions({ repoId, version, row: { rule, isBuiltin } }: RuleProps) {
           <Trash2 /> Remove
         </Button>
       )}
-      <EditorButton editor={{ kind: "replace", draft: rule, repoId, baseVersion: version }}>
+      <EditorButton editor={{ from: rule, draft: rule, repoId }}>
         <Pencil /> Edit
       </EditorButton>
       <Button onClick={() => setDialog("export")}>

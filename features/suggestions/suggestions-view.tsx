@@ -127,7 +127,12 @@ function Item({ suggestion, isDismissed }: { suggestion: Suggestion; isDismissed
         canSubmit && <Button onClick={() => setIsAllowing(true)}>Allow</Button>
       ) : (
         <EditorButton
-          editor={{ kind: draft.kind, draft: draft.rule, repoId, reason: evidence.replaceAll("`", "") }}
+          editor={{
+            from: draft.kind === "replace" ? { ...draft.rule, stage: "off" } : undefined,
+            draft: draft.rule,
+            repoId,
+            reason: evidence.replaceAll("`", ""),
+          }}
         >
           Draft a rule
         </EditorButton>

@@ -20,7 +20,7 @@ export interface UsageRow extends Spend {
 export type Usage = List<UsageRow> & { step?: Step };
 
 const querySchema = v.object({
-  ...listEntries,
+  ...v.omit(v.object(listEntries), ["q"]).entries,
   by: v.optional(v.picklist(["model", "repo", "day"]), "model"),
 });
 

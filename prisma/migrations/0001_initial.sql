@@ -103,6 +103,7 @@ CREATE TABLE sessions (
 );
 
 CREATE INDEX sessions_started_at ON sessions (started_at);
+CREATE INDEX sessions_person ON sessions (person_id, last_at);
 
 -- What each machine last reported from each repository.
 CREATE TABLE checkouts (
@@ -111,6 +112,8 @@ CREATE TABLE checkouts (
   last_at     timestamptz(3) NOT NULL,
   policy_hash text,
   branch      text,
+  started_at  timestamptz(3),
+  problems    text[],
   PRIMARY KEY (token_id, repo_id)
 );
 
@@ -268,4 +271,11 @@ CREATE TABLE dismissals (
   key        text PRIMARY KEY,
   person_id  integer NOT NULL REFERENCES people,
   created_at timestamptz(3) NOT NULL DEFAULT now()
+);
+
+-- What the agent did after a refused call, and the call that shows it.
+CREATE TABLE next_steps (
+  event_id uuid PRIMARY KEY,
+  step     text NOT NULL,
+  next_id  uuid
 );

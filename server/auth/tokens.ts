@@ -18,7 +18,7 @@ export async function issueToken(
 
 export async function actorForToken(token: string): Promise<Actor> {
   const found = await db().token.findUnique({
-    where: { hash: hashSecret(token) },
+    where: { hash: hashSecret(token), person: { removedAt: null } },
     include: { person: { select: actorFields } },
   });
   if (!found)

@@ -3,6 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { PoolConfig } from "pg";
+import { StartError } from "../errors";
 import { lockFolder } from "./lock-folder";
 
 export interface EmbeddedPaths {
@@ -21,7 +22,18 @@ export async function startEmbedded(
     socketPath: join(socketFolder, ".s.PGSQL.5432"),
   };
   const worker = new Worker(new URL("./embedded-worker.mjs", import.meta.url), { workerData: paths });
-  await once(worker, "message");
+  const release = async () => {
+    await worker.terminate();
+    await rm(socketFolder, { recursive: true, force: true });
+    await unlock();
+  };
+  await once(worker, "message").catch(async (error: unknown) => {
+    await release();
+    const cause = error instanceof Error ? error.message.split("\n")[0] : "unknown cause";
+    throw new StartError(
+      `Cannot open the database in ${paths.folder} (${cause}): check the disk's free space, or restore the folder from a copy.`,
+    );
+  });
   return {
     // Several connections would have their queries interleaved in PGlite's one session.
     pool: {
@@ -36,9 +48,7 @@ export async function startEmbedded(
     async stop() {
       worker.postMessage("stop");
       await once(worker, "message");
-      await worker.terminate();
-      await rm(socketFolder, { recursive: true, force: true });
-      await unlock();
+      await release();
     },
   };
 }

@@ -1,7 +1,7 @@
 import { runtime } from "../runtime";
 import type { Prisma, PrismaClient } from "./generated/client";
 
-export { storableJson } from "./storable-json";
+export { storableJson, toJson } from "./storable-json";
 
 /** Inside a transaction, use only its own handle: the embedded database has no second connection. */
 export type Transaction = Prisma.TransactionClient;

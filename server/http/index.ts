@@ -1,4 +1,4 @@
 export { describeIssue, idParams, idText, integerText, queryText } from "./fields";
-export { listRoute, type List, type Page, pagingSchema, slice } from "./list";
+export { answerList, listRoute, type List, type Page, pagingSchema, slice } from "./list";
 export { publicUrl } from "./public-url";
 export { ANY_CREDENTIAL, route } from "./route";

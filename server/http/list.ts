@@ -1,11 +1,12 @@
-import { stringify } from "csv-stringify/sync";
 import * as v from "valibot";
 import { Refusal } from "../errors";
+import { csvResponse } from "./csv";
 import { integerText } from "./fields";
 import { route } from "./route";
 
 const MAX_PAGE_ROWS = 1000;
 const MAX_CSV_ROWS = 100_000;
+const CSV_PAGE_ROWS = 2000;
 
 export const pagingSchema = v.object({
   limit: v.optional(integerText(1, MAX_PAGE_ROWS)),
@@ -33,6 +34,8 @@ export interface ListDefinition<Query, Row> {
   columns: (keyof Row & string)[];
   querySchema: v.GenericSchema<unknown, Query>;
   load(this: void, query: Query, page: Page): Promise<List<Row>>;
+  /** Set for a list that is too large to load at once. Rows that arrive meanwhile shift its pages. */
+  idOf?(this: void, row: Row): string;
 }
 
 type Paging = v.InferOutput<typeof pagingSchema>;
@@ -42,33 +45,30 @@ export function listRoute<Query extends Paging, Row extends object>(list: ListDe
   return route({ access: "viewer", query: list.querySchema }, ({ query }) => answerList(list, query));
 }
 
-async function answerList<Query extends Paging, Row extends object>(
-  { name, columns, load }: ListDefinition<Query, Row>,
+export async function answerList<Query extends Paging, Row extends object>(
+  { name, columns, load, idOf }: Omit<ListDefinition<Query, Row>, "querySchema">,
   query: Query,
 ): Promise<List<Row> | Response> {
   const { limit, offset, format } = query;
   if (format === "json") return load(query, { limit: limit ?? 100, offset });
-  const { rows, total } = await load(query, { limit: limit ?? MAX_CSV_ROWS, offset });
-  if (limit === undefined && total - offset > MAX_CSV_ROWS) {
+  const size = limit ?? (idOf ? CSV_PAGE_ROWS : MAX_CSV_ROWS);
+  const first = await load(query, { limit: size, offset });
+  if (limit === undefined && first.total - offset > MAX_CSV_ROWS) {
     throw new Refusal(
       413,
-      `A CSV file holds at most ${MAX_CSV_ROWS} rows, and this list has ${total}. Narrow the filters.`,
+      `A CSV file holds at most ${MAX_CSV_ROWS} rows, and this list has ${first.total}. Narrow the filters.`,
     );
   }
-  const text = stringify(rows, {
-    header: true,
-    columns,
-    escape_formulas: true,
-    cast: {
-      date: (date) => date.toISOString(),
-      boolean: String,
-      object: (value) => (Array.isArray(value) ? value.join(", ") : JSON.stringify(value)),
-    },
-  });
-  return new Response(text, {
-    headers: {
-      "content-type": "text/csv; charset=utf-8",
-      "content-disposition": `attachment; filename="hookline-${name}.csv"`,
-    },
-  });
+  async function* pages() {
+    yield first.rows;
+    if (!idOf || limit !== undefined) return;
+    const sent = new Set(first.rows.map(idOf));
+    for (let { rows } = first, from = offset + size; rows.length === size; from += size) {
+      ({ rows } = await load(query, { limit: size, offset: from }));
+      const fresh = rows.filter((row) => !sent.has(idOf(row)));
+      for (const row of fresh) sent.add(idOf(row));
+      if (fresh.length > 0) yield fresh;
+    }
+  }
+  return csvResponse(name, columns, pages());
 }

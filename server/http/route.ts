@@ -8,6 +8,7 @@ import { runtime } from "../runtime";
 import { describeIssue } from "./fields";
 import { readJson } from "./read-json";
 
+const SLOW_BODY_MS = 50;
 const DEFAULT_MAX_BODY_BYTES = 256 * 1024;
 
 interface Definition<Access, Params, Query, Body> {
@@ -39,14 +40,16 @@ export function route<Access extends Role | "anyone", Params, Query, Body>(
   return async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
     try {
       const { access, credentials = ["session", "api"], maxBodyBytes = DEFAULT_MAX_BODY_BYTES } = definition;
-      const actor = access === "anyone" ? undefined : await admit(request, access, credentials);
-      const query = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
-      const input = {
-        actor,
-        params: parse(definition.params, await context.params),
-        query: parse(definition.query, Object.fromEntries(query)),
-        body: definition.body && parse(definition.body, await readJson(request, maxBodyBytes)),
-      };
+      const check = async () => (access === "anyone" ? undefined : admit(request, access, credentials));
+      let actor = await check();
+      const entries = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
+      const params = parse(definition.params, await context.params);
+      const query = parse(definition.query, Object.fromEntries(entries));
+      const askedAt = performance.now();
+      const body = definition.body && parse(definition.body, await readJson(request, maxBodyBytes));
+      // A body that is sent slowly must not outlast its sender's removal.
+      if (performance.now() - askedAt > SLOW_BODY_MS) actor = await check();
+      const input = { actor, params, query, body };
       const result = await handle(input as Input<Access, Params, Query, Body>);
       return result instanceof Response ? result : Response.json(result ?? {});
     } catch (error) {

@@ -40,12 +40,6 @@ const settingsSchema = v.object({
   HOOKLINE_ADMIN_TOKEN: v.optional(secret),
 });
 
-export interface HeadlessAdmin {
-  email: string;
-  password: string;
-  token: string | undefined;
-}
-
 export type Config = ReturnType<typeof readConfig>;
 
 export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
@@ -66,7 +60,11 @@ export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
     databaseUrl: settings.DATABASE_URL,
     publicUrl: settings.HOOKLINE_URL?.origin,
     secret: settings.HOOKLINE_SECRET,
-    admin: readAdmin(settings),
+    admin: {
+      email: settings.HOOKLINE_ADMIN_EMAIL,
+      password: settings.HOOKLINE_ADMIN_PASSWORD,
+      token: settings.HOOKLINE_ADMIN_TOKEN,
+    },
     isDemo: demo,
   };
 }
@@ -85,17 +83,4 @@ function readFlags(args: string[]) {
   } catch (error) {
     throw new StartError(`${error instanceof Error ? error.message : "Bad arguments"}\n\n${USAGE}`);
   }
-}
-
-function readAdmin(settings: v.InferOutput<typeof settingsSchema>): HeadlessAdmin | undefined {
-  const {
-    HOOKLINE_ADMIN_EMAIL: email,
-    HOOKLINE_ADMIN_PASSWORD: password,
-    HOOKLINE_ADMIN_TOKEN: token,
-  } = settings;
-  if (email && password) return { email, password, token };
-  if (!email && !password && !token) return undefined;
-  throw new StartError(
-    `To create the first admin without a browser, also set HOOKLINE_ADMIN_${email ? "PASSWORD" : "EMAIL"}.`,
-  );
 }

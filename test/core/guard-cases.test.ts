@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readCall } from "@/core/calls";
-import { guardCases, matchedRules, place } from "./support";
+import { guardCases, matchedRules, place, readCases } from "./support";
 
 const rulesOf = ({ tool, input }) => matchedRules(readCall(tool, input, place));
 
@@ -14,4 +14,11 @@ test("lets every harmless case through", () => {
   const harmless = guardCases.filter((row) => row.expect === "pass");
   expect(harmless.length).toBeGreaterThan(100);
   expect(harmless.filter((row) => rulesOf(row).length > 0).map(({ input }) => input)).toEqual([]);
+});
+
+test.for([1, 2, 3])("gets every case of round %i right", (round) => {
+  const wrong = readCases(`guard-round-${round}`).filter(
+    (row) => rulesOf(row).length > 0 !== (row.expect === "catch"),
+  );
+  expect(wrong.map(({ input }) => input)).toEqual([]);
 });

@@ -18,10 +18,13 @@ export const matchedRules = (call, engine = strict) => judge(engine, call).match
 export const engineOf = (...rules) =>
   compilePolicy({ format: 1, rules: rules.map((rule) => ({ id: "custom", stage: "block", ...rule })) });
 
-export const guardCases = readFileSync(new URL("../fixtures/guard-cases.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+export const readCases = (name) =>
+  readFileSync(new URL(`../fixtures/${name}.jsonl`, import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+export const guardCases = readCases("guard-cases");
 
 export const readCase = (row, at = place) =>
   typeof row === "string" ? bash(row, at) : readCall(row.tool, row.input, at);

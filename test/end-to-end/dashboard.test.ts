@@ -100,7 +100,7 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
       "app/[id]/page.tsx",
       { id: "edit-app-id-page-tsx", write: String.raw`app/\[id\]/page.tsx` },
     ],
-    ["/blocked", "By cause", "npm publish", { id: "npm-publish", command: "npm publish *" }],
+    ["/blocked", "Causes", "npm publish", { id: "npm-publish", command: "npm publish *" }],
   ] as const)("a row of %s becomes a rule at log", async ([path, table, text, rule]) => {
     await page.goto(path);
     await cellsOf(page, table, text).getByRole("button", { name: "Create rule" }).click();

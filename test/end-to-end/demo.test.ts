@@ -45,7 +45,8 @@ describe("the demo", { timeout: 180_000 }, () => {
     ]) {
       expect((await get(`/${list}`)).rows.length, list).toBeGreaterThan(0);
     }
-    for (const [kind, items] of Object.entries(await get("/attention"))) expect(items, kind).not.toEqual([]);
+    const { troubledMachines: _none, ...attention } = await get("/attention");
+    for (const [kind, items] of Object.entries(attention)) expect(items, kind).not.toEqual([]);
     const { rows } = await get("/repos/1/rules?days=90");
     const stagesWithHits = rows
       .filter(({ rule, hits }: any) => hits[rule.stage])

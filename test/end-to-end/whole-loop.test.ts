@@ -170,8 +170,9 @@ describe.skipIf(!canRunClient || !chromiumPath)("the whole loop", { timeout: 120
     ]);
     expect(remoteHead()).toBe(head);
     await openView(page, "Blocked attempts");
-    await see(cellsOf(page, "By cause", "git-force-push")).toContainText([
+    await see(cellsOf(page, "Causes", "git-force-push")).toContainText([
       "git-force-push",
+      "1",
       "Hookline rule 1",
       "1",
     ]);
@@ -216,8 +217,11 @@ describe.skipIf(!canRunClient || !chromiumPath)("the whole loop", { timeout: 120
     expect(remoteHead()).toBe(head);
 
     await openView(page, "Blocked attempts");
-    await see(cellsOf(page, "By cause", "git-force-push")).toContainText(["Hookline rule 2"]);
-    await see(cellsOf(page, "Latest attempts", "Sample Teammate")).toContainText([FORCE_PUSH, "shop"]);
+    await see(cellsOf(page, "Causes", "git-force-push")).toContainText(["Hookline rule 2"]);
+    await see(cellsOf(page, "Latest attempts", "Sample Teammate")).toContainText([
+      FORCE_PUSH,
+      "Hookline rule",
+    ]);
     await see(page.getByLabel("Repository").getByRole("option")).toHaveText(["All repositories", "shop"]);
     expect(browser.errors).toEqual([]);
   });

@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { request } from "node:http";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import {
   ADMIN,
@@ -96,6 +99,8 @@ describeOnEachDatabase("access", (database) => {
     expect(await reachable(bearer(machineToken), others)).toEqual([
       "GET /api/v1/me",
       "GET /api/v1/policies",
+      "GET /api/v1/repos/999/layers",
+      "GET /api/v1/repos/999/plugin",
       "GET /api/v1/repos/999/policy",
       "GET /api/v1/repos/999/settings",
       "POST /api/v1/events",
@@ -124,6 +129,17 @@ describeOnEachDatabase("access", (database) => {
     expect(await reachable({ cookie: person.cookie })).toEqual(OPEN);
     expect(await reachable(bearer(person.token))).toEqual(OPEN);
     expect(await signIn(server, person)).toBe("");
+  });
+
+  test("a request that was begun before its sender's removal does not outlast it", async () => {
+    const person = await addPerson(server, "member");
+    const slow = request(`${server.url}/api/v1/tokens`, { method: "POST", headers: bearer(person.token) });
+    const answered = once(slow, "response");
+    slow.write('{"name":');
+    await setTimeout(300);
+    await server.request("DELETE", `/people/${person.id}`);
+    slow.end('"late"}');
+    expect((await answered)[0].resume().statusCode).toBe(401);
   });
 
   test("nobody but an admin revokes another's token", async () => {

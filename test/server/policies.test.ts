@@ -89,6 +89,10 @@ describeOnEachDatabase("policies", (database) => {
     expect(await server.get(`${path}/policy`)).toMatchObject({ ...edited, version: 2 });
     await server.post(`${path}/versions`, { hash: hashPolicy(policy), reason: "Regretted" });
     expect(await server.get(`${path}/policy`)).toMatchObject({ ...policy, version: 3 });
+    const stricter = withStage(policy, "disk", "block");
+    await server.post("/policies", { repo, policy: stricter });
+    await server.post(`${path}/versions`, { hash: hashPolicy(stricter), reason: "Agreed" });
+    expect((await server.get(`${path}/versions`)).rows[0]).toMatchObject({ version: 4, wasReady: false });
   });
 
   test("a mistake is named, and publishes nothing", async () => {
@@ -112,6 +116,16 @@ describeOnEachDatabase("policies", (database) => {
     expect(
       await error("POST", "/rules", { rule: { id: "git-discard", stage: "log", command: "x" }, reason: "r" }),
     ).toMatch(/^409/);
+    const unreadable = { kind: "allow", entry: `Bash(ls ${"{a,b}".repeat(14)})` };
+    expect(
+      (
+        await server.request("POST", "/changes", {
+          repos: [{ id: Number(path.slice(7)) }],
+          change: unreadable,
+          reason: "r",
+        })
+      ).status,
+    ).toBe(400);
     expect((await server.get(`${path}/policy`)).version).toBe(1);
   });
 

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { callFacts, readCall } from "@/core/calls";
 import { hashPolicy, presetPolicy, withRule } from "@/core/policy";
 import { newRepo, newSession } from "../support/events";
 import { addPerson, describeOnEachDatabase, type Server, startServer } from "../support/server";
@@ -155,6 +156,68 @@ describeOnEachDatabase("rollout", (database) => {
     expect((await add(repos.slice(1))).body.rows).toMatchObject([{ version: 2 }, { version: 2 }]);
     expect((await add(repos)).status).toBe(409);
     expect(await repos[0]!.rule("c")).toBeUndefined();
+  });
+
+  test("an edit in several repositories changes only what was edited, or is refused", async () => {
+    const [one, other] = [await connectRepo(), await connectRepo()];
+    const theirs = { ...A, stage: "block", except: [{ command: "a x" }] };
+    await server.post("/changes", {
+      repos: [{ id: other.id }],
+      change: { kind: "replace", rule: theirs },
+      reason: "r",
+    });
+    const edit = (changes: object) =>
+      server.request("POST", "/changes", {
+        repos: [{ id: one.id }, { id: other.id }],
+        change: { kind: "replace", from: A, rule: { ...A, ...changes } },
+        reason: "r",
+      });
+    await edit({ message: "Words", except: [{ command: "a y" }] });
+    expect((await other.rule("a")).rule).toEqual({
+      ...theirs,
+      message: "Words",
+      except: [{ command: "a x" }, { command: "a y" }],
+    });
+    expect(await edit({ stage: "log" })).toMatchObject({
+      status: 409,
+      body: { error: expect.stringContaining('"block"') },
+    });
+  });
+
+  test.for([
+    [
+      "git-force-push",
+      "git push -f origin a && git push -f origin b",
+      ["git push -f origin b", "git push -f origin a"],
+    ],
+    ["recursive-delete", "ls && sudo rm -rf 'my dir'", [String.raw`rm -rf my\ dir`]],
+  ] as const)(
+    "the exceptions drafted for %s let the whole call through",
+    async ([rule, command, patterns]) => {
+      const { hit } = await connectRepo();
+      const facts = callFacts(readCall("Bash", { command }, { root: "/r", cwd: "/r", home: "/h" }));
+      const event = hit(undefined, { call: { tool: "Bash", target: command, facts } });
+      await server.post("/events", { events: [event] });
+      expect((await server.get(`/events/${event.id}/exception?rule=${rule}`)).exceptions).toEqual(
+        patterns.map((pattern) => ({ command: pattern })),
+      );
+    },
+  );
+
+  test("a machine whose rules are not running needs attention until a session starts well", async () => {
+    const { id, repo } = await connectRepo();
+    const { event } = newSession(repo);
+    const [bad, good] = [
+      event({ kind: "session-start", problems: ["No rule is running."] }),
+      event({ kind: "session-start" }),
+    ];
+    await server.post("/events", { events: [bad, event({ kind: "prompt" })] });
+    await server.post("/events", { events: [event({ kind: "stop" })] });
+    expect((await server.get(`/attention?repo=${id}`)).troubledMachines).toMatchObject([
+      { problem: "No rule is running." },
+    ]);
+    await server.post("/events", { events: [good] });
+    expect((await server.get(`/repos/${id}/adoption`)).rows).toMatchObject([{ problems: null }]);
   });
 
   test("adoption follows each machine's latest event, however late others arrive", async () => {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -39,6 +39,12 @@ describe("refuses to start, in one sentence", () => {
     const output = await refusal([], { DATABASE_URL: "postgres://someone:made-up-pw@127.0.0.1:1/hookline" });
     expect(output).toContain("Cannot reach the database at 127.0.0.1:1");
     expect(output).not.toContain("made-up-pw");
+  });
+
+  test("when the data folder holds a database that it cannot open", async () => {
+    mkdirSync(join(scratch, "other/postgres"), { recursive: true });
+    writeFileSync(join(scratch, "other/postgres/PG_VERSION"), "14\n");
+    expect(await refusal(["--data", join(scratch, "other")])).toContain("Cannot open the database in");
   });
 
   test.for([

@@ -58,7 +58,11 @@ describeOnEachDatabase("views", (database) => {
         ended({ tool: "Read", target: "a:b.txt" }, { status: "refused", refusedBy: "native" }),
       ];
     });
-    expect((await view("/blocked")).rows).toEqual([
+    expect((await view("/blocked", "by=command")).rows[0]).toMatchObject({
+      subject: "git push",
+      attempts: 3,
+    });
+    expect((await view("/blocked")).rows).toMatchObject([
       {
         rule: "git-force-push",
         kind: "rule",
@@ -171,6 +175,26 @@ describeOnEachDatabase("views", (database) => {
     expect(await response.text()).toContain(`"'=HYPERLINK(""x""),\n<script>"`);
   });
 
+  test("a long CSV file has each event once", async () => {
+    const view = await given((repo) => Array.from({ length: 4500 }, () => newSession(repo).run("ls")));
+    const response = await fetch(`${server.url}/api/v1/events?repo=${view.id}&format=csv`, {
+      headers: { authorization: `Bearer ${ADMIN.token}` },
+    });
+    const lines = (await response.text()).trim().split("\n");
+    expect([lines.length, new Set(lines).size]).toEqual([4501, 4501]);
+  });
+
+  test("a steady rate is no change, however little of today has passed", async () => {
+    const halfHourAgo = Date.now() - 1800_000;
+    const view = await given((repo) =>
+      Array.from({ length: 60 }, (_, hours) =>
+        newSession(repo, halfHourAgo - hours * 3600_000).event({ kind: "call", call: { tool: "Read" } }),
+      ),
+    );
+    const { totals, previous } = await view("/overview", "days=1");
+    expect(previous.calls).toBe(totals.calls);
+  });
+
   test("two repositories of one name stay apart, and can be told apart", async () => {
     const ids = [
       (await given((repo) => [newSession(repo).run("ls")])).id,
@@ -187,6 +211,7 @@ describeOnEachDatabase("views", (database) => {
     "from=2026-02-30",
     "from=2026-02-02&to=2026-01-01",
     "tz=Mars/Olympus",
+    "tz=Nowhere%2B05",
     "repo=shop",
     "repo=99999999999",
     "limit=0",

@@ -19,7 +19,12 @@ export async function connectRepo(server: Server, published: Partial<Policy> = {
 
   async function play(
     script: (session: Script) => void,
-    { at = Date.now() - 2 * 86_400_000, folder = "", token = undefined as string | undefined } = {},
+    // Sessions that overlap would count as parallel work in one checkout.
+    {
+      at = Date.now() - 2 * 86_400_000 - (sessionCount % 500) * 600_000,
+      folder = "",
+      token = undefined as string | undefined,
+    } = {},
   ) {
     const session = new ScriptedSession(
       seededRandom(++sessionCount),

@@ -46,7 +46,14 @@ function readString(prefix: string, quoted: string, language: Language): Token {
 /** Splits code into strings, names and marks, and drops its comments. */
 export function listTokens(code: string, language: Language, limit: number): Token[] {
   const tokens: Token[] = [];
+  let depth = 0;
   for (const [, regExp, prefix = "", quoted, name, mark] of code.matchAll(tokenPattern(language))) {
+    if (mark === "(") depth++;
+    else if (mark === ")") depth--;
+    // In Python a line goes on inside brackets, and strings that stand side by side are one string.
+    if (language === "python" && mark === "\n" && depth > 0) continue;
+    if (language === "python" && quoted !== undefined && tokens.at(-1)?.kind === "string")
+      tokens.push({ kind: "mark", text: "+" });
     if (quoted !== undefined) tokens.push(readString(prefix, quoted, language));
     else if (name !== undefined) tokens.push({ kind: "name", text: name });
     else if (regExp !== undefined) tokens.push({ kind: "name", text: "RegExp" });

@@ -1,0 +1,43 @@
+import { groupBy } from "@/core/group-by";
+import { describeRule, type Policy } from "@/core/policy";
+import type { Transaction } from "@/server/database";
+import { type Moment, readWhatNext } from "./what-next";
+
+/** More than enough for the calls that are looked at, with a subagent's in between. */
+const MAX_LATER = 200;
+
+type Row = Moment & { sessionId: number; rule: string | null; policy: Policy | null };
+
+/** Works out afresh what followed each refusal in these sessions, so that the order of arrival cannot matter. */
+export async function recomputeNextSteps(transaction: Transaction, sessionIds: number[]): Promise<void> {
+  const rows = await transaction.$queryRaw<Row[]>`
+    SELECT id::text, session_id AS "sessionId", kind, status, refused_by AS "refusedBy", refused_rule AS rule, tool, families,
+      extra -> 'subagent' ->> 'id' AS subagent, extra -> 'facts' AS facts,
+      CASE WHEN refused_rule IS NOT NULL THEN (
+        SELECT body FROM policies JOIN scopes USING (repo_id) WHERE scopes.id = scope_id AND hash = policy_hash
+      ) END AS policy
+    FROM events JOIN (
+      SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${sessionIds}::int[]) AND status = 'refused' GROUP BY 1
+    ) refusing USING (session_id)
+    WHERE at >= since AND kind IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') ORDER BY at, id`;
+  if (rows.length === 0) return;
+
+  const refusals = [...groupBy(rows, ({ sessionId }) => sessionId).values()].flatMap((moments) =>
+    moments.flatMap((moment, index) => {
+      if (moment.status !== "refused") return [];
+      const { id, rule, policy } = moment;
+      const advice = rule === null ? undefined : describeRule(policy?.rules.find((each) => each.id === rule) ?? { id: rule }).instead;
+      return [{ eventId: id, next: readWhatNext(moment, moments.slice(index + 1, index + 1 + MAX_LATER), advice) }];
+    }),
+  );
+  await transaction.nextStep.deleteMany({ where: { eventId: { in: refusals.map(({ eventId }) => eventId) } } });
+  await transaction.nextStep.createMany({ data: refusals.flatMap(({ eventId, next }) => (next ? [{ eventId, ...next }] : [])) });
+}
+
+/** A policy can arrive after the events that it judged, and its rules' advice is what tells a suggested way. */
+export async function recomputeNextStepsUnder(transaction: Transaction, policyHash: string): Promise<void> {
+  const sessions = await transaction.$queryRaw<{ id: number }[]>`
+    SELECT id FROM sessions WHERE id IN (SELECT session_id FROM events WHERE status = 'refused' AND policy_hash = ${policyHash})
+    ORDER BY key FOR NO KEY UPDATE`;
+  await recomputeNextSteps(transaction, sessions.map(({ id }) => id));
+}
