@@ -17,11 +17,11 @@ const FACET_COLUMNS = ["value", "events"] satisfies (keyof FacetRow)[];
 const facetsQuerySchema = v.object({ ...listEntries, facet: v.picklist(["folder", "branch"]) });
 
 /** The values that a filter can take, given the other filters. */
-function listFacet(query: v.InferOutput<typeof facetsQuerySchema>, page: Page): Promise<List<FacetRow>> {
+async function listFacet(query: v.InferOutput<typeof facetsQuerySchema>, page: Page): Promise<List<FacetRow>> {
   const value = raw(VALUES[query.facet]);
   const values = sql`
     SELECT ${value} AS value, sum(count) AS events
-    FROM (${measured(toSlice({ ...query, [query.facet]: undefined }), ["events"], { by: "scope" })}) m
+    FROM (${measured(await toSlice({ ...query, [query.facet]: undefined }), ["events"], { by: "scope" })}) m
     JOIN scopes ON scopes.id = scope_id
     WHERE ${value} IS NOT NULL AND ${contains(value, query.q)} GROUP BY 1`;
   return sortedPage(values, "-events", "value", page);

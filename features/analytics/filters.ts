@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isDayOrInstant, isTimeZone, resolveRange, type TimeRange } from "@/core/time-range";
-import { join, raw, type Sql, sql } from "@/server/database";
+import { db, idArray, raw, type Sql, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { idText, integerText, pagingSchema, queryText } from "@/server/http";
 
@@ -29,30 +29,28 @@ export type Filters = v.InferOutput<typeof filtersSchema>;
 
 /** The part of history that a view looks at. */
 export interface Slice extends TimeRange {
-  /** A query for the ids of the scopes that it covers. Absent when that is all of them. */
-  scopeIds: Sql | undefined;
+  /** The scopes that it covers, or undefined for all. As values and not a subquery, they let Postgres judge how many rows match. */
+  scopeIds: number[] | undefined;
   /** Set where the scopes are exactly one repository's. */
   wholeRepoId: number | undefined;
 }
 
-export function toSlice(filters: Filters): Slice {
+export async function toSlice(filters: Filters): Promise<Slice> {
   const range = resolveRange(filters, Date.now());
   if (range.fromMs >= range.toMs)
     throw new Refusal(400, "The range ends before it starts: check `from` and `to`.");
   const { repo, person, folder, branch } = filters;
-  const conditions = [
-    repo !== undefined && sql`repo_id = ${repo}`,
-    person !== undefined && sql`person_id = ${person}`,
-    folder !== undefined && sql`folder = ${folder === "." ? "" : folder}`,
-    branch !== undefined && sql`branch = ${branch}`,
-  ].filter((condition) => condition !== false);
-  const scopeIds =
-    conditions.length > 0 ? sql`SELECT id FROM scopes WHERE ${join(conditions, " AND ")}` : undefined;
-  return { ...range, scopeIds, wholeRepoId: conditions.length === 1 ? repo : undefined };
+  const isRepoOnly = [person, folder, branch].every((value) => value === undefined);
+  if (isRepoOnly && repo === undefined) return { ...range, scopeIds: undefined, wholeRepoId: undefined };
+  const [{ ids }] = await db().$queryRaw<[{ ids: string }]>`
+    SELECT coalesce(json_agg(id), '[]')::text AS ids FROM scopes
+    WHERE repo_id = coalesce(${repo ?? null}::int, repo_id) AND person_id = coalesce(${person ?? null}::int, person_id)
+      AND folder = coalesce(${folder === "." ? "" : (folder ?? null)}::text, folder) AND branch = coalesce(${branch ?? null}::text, branch)`;
+  return { ...range, scopeIds: JSON.parse(ids), wholeRepoId: isRepoOnly ? repo : undefined };
 }
 
 /** All that is stored, of one repository or of all. */
-export function allTime(repo: number | undefined): Slice {
+export function allTime(repo: number | undefined): Promise<Slice> {
   return toSlice({ repo, tz: "UTC", from: "2000-01-01", to: "2999-01-01" });
 }
 
@@ -67,7 +65,7 @@ export function sliceBefore(slice: Slice): Slice {
 export function inSlice({ fromMs, toMs, scopeIds }: Slice, timeColumn: "at" | "broke_at"): Sql {
   const column = raw(timeColumn);
   const inRange = sql`${column} >= ${new Date(fromMs)} AND ${column} < ${new Date(toMs)}`;
-  return scopeIds ? sql`${inRange} AND scope_id IN (${scopeIds})` : inRange;
+  return scopeIds ? sql`${inRange} AND scope_id = ANY (${idArray(scopeIds)})` : inRange;
 }
 
 /** A case-insensitive test for plain text, in which `%` and `_` are no wildcards. */

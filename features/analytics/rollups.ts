@@ -1,4 +1,4 @@
-import { db, join, raw, type Sql, sql } from "@/server/database";
+import { db, idArray, join, raw, type Sql, sql } from "@/server/database";
 import { inSlice, type Slice } from "./filters";
 import { MEASURE_NAMES, type MeasureName } from "./measure-names";
 import { countedRows, countsToward, MEASURES } from "./measures";
@@ -69,9 +69,9 @@ interface Detail {
 }
 
 function rollupScopes({ scopeIds, wholeRepoId }: Slice, by: Detail["by"]): Sql {
-  if (by === "scope") return sql`IN (${scopeIds ?? sql`SELECT id FROM scopes`})`;
-  if (wholeRepoId !== undefined) return sql`= ${-wholeRepoId}`;
-  if (scopeIds) return sql`IN (${scopeIds})`;
+  if (wholeRepoId !== undefined && by !== "scope") return sql`= ${-wholeRepoId}`;
+  if (scopeIds) return sql`= ANY (${idArray(scopeIds)})`;
+  if (by === "scope") return sql`IN (SELECT id FROM scopes)`;
   return by === "repo" ? sql`IN (SELECT -id FROM repos)` : sql`= 0`;
 }
 

@@ -41,7 +41,7 @@ function resolveRule(asked: Asked, policy: Policy): PolicyRule {
 export async function prepareTrial(repoId: number, asked: Asked, filters: Filters): Promise<Trial> {
   const [repo] = await listRepoPolicies(repoId);
   if (!repo) throw new Refusal(404, "There is no such repository.");
-  return { repo, rule: resolveRule(asked, repo.policy), slice: toSlice({ ...filters, repo: repoId }) };
+  return { repo, rule: resolveRule(asked, repo.policy), slice: await toSlice({ ...filters, repo: repoId }) };
 }
 
 function compileGroupJudge({ repo, rule }: Trial) {

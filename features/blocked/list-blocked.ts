@@ -23,8 +23,8 @@ const querySchema = v.object({
   by: v.optional(v.picklist(["rule", "command"]), "rule"),
 });
 
-function listBlocked(query: v.InferOutput<typeof querySchema>, page: Page): Promise<List<BlockedRow>> {
-  const slice = toSlice(query);
+async function listBlocked(query: v.InferOutput<typeof querySchema>, page: Page): Promise<List<BlockedRow>> {
+  const slice = await toSlice(query);
   const measure = query.by === "rule" ? "refusals" : "refused-calls";
   const blocked = sql`
     SELECT CASE WHEN kind = 'rule' THEN subject END AS rule, kind, subject, attempts, "refusedBy", coalesce(next, '{}') AS next

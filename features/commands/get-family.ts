@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { countEvents, countsToward, filtersSchema, inSlice, latestEvents, toSlice } from "@/features/analytics";
+import { countEvents, countsToward, filtersSchema,  latestEvents, toSlice } from "@/features/analytics";
 import { db, sql } from "@/server/database";
 import { queryText } from "@/server/http";
 
@@ -20,10 +20,10 @@ export async function getFamily({
   command,
   ...filters
 }: v.InferOutput<typeof familyQuerySchema>): Promise<Family> {
-  const slice = toSlice(filters);
+  const slice = await toSlice(filters);
   const latest = async (measure: "runs" | "failed-runs") => {
-    const where = sql`${inSlice(slice, "at")} AND ${countsToward("runs", command)} AND ${countsToward(measure, command)}`;
-    return latestEvents(where, await countEvents(slice, measure, command), { limit: MAX_RUNS_READ, offset: 0 });
+    const where = sql` ${countsToward("runs", command)} AND ${countsToward(measure, command)}`;
+    return latestEvents(slice, where, await countEvents(slice, measure, command), { limit: MAX_RUNS_READ, offset: 0 });
   };
   const [runs, failedRuns] = await Promise.all([latest("runs"), latest("failed-runs")]);
   const [variants, errors] = await Promise.all([

@@ -17,7 +17,7 @@ function defineList<Name extends string>(column: Name, counted: Parameters<typeo
     query: v.InferOutput<typeof querySchema>,
     page: Page,
   ): Promise<List<Record<Name, string> & RunFigures>> {
-    const figures = await runFigures(toSlice(query), counted, query.q);
+    const figures = await runFigures(await toSlice(query), counted, query.q);
     return sortedPage(
       sql`SELECT name AS ${raw(`${column}, ${selected}`)} FROM (${figures}) f`,
       query.sort,

@@ -66,7 +66,7 @@ async function listEvents(
 ): Promise<List<EventRow>> {
   const { key, part, q, kind, tool, session, server, status, line, model, next, evidence, repo } = query;
   const measure = query.kind === "usage" ? "tokens" : query.measure;
-  const slice = toSlice(evidence ? { from: "2000-01-01", ...query } : query);
+  const slice = await toSlice(evidence ? { from: "2000-01-01", ...query } : query);
   if (evidence && (repo === undefined || key === undefined))
     throw new Refusal(400, "`evidence` needs `repo`, and a rule as `key`.");
   const narrowing = [
@@ -82,15 +82,15 @@ async function listEvents(
     session !== undefined && sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`,
   ].filter((condition) => condition !== false);
   const where = join(
-    [inSlice(slice, "at"), evidence ? sql`true` : countsToward(measure, key, part), ...narrowing],
+    [evidence ? sql`true` : countsToward(measure, key, part), ...narrowing],
     " AND ",
   );
 
   const total =
     narrowing.length === 0 && countsEachEventOnce(measure, key)
       ? await countEvents(slice, measure, key, part)
-      : (await db().$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total FROM events WHERE ${where}`)[0].total;
-  const rows = total === 0 ? [] : await readEventRows(latestEvents(where, total, page));
+      : (await db().$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total FROM events WHERE ${inSlice(slice, "at")} AND ${where}`)[0].total;
+  const rows = total === 0 ? [] : await readEventRows(latestEvents(slice, where, total, page));
   return { rows, total };
 }
 

@@ -44,7 +44,7 @@ async function listEpisodes(
     SELECT path, blame, family, failures, broke_at AS "brokeAt", fixed_at AS "fixedAt",
       edit_id AS "editId", check_id AS "checkId", fix_id AS "fixId", sessions.key AS session
     FROM episodes JOIN sessions ON sessions.id = session_id
-    WHERE ${inSlice(toSlice(query), "broke_at")} AND (path IS NULL) = ${query.kind === "unattributed"}
+    WHERE ${inSlice(await toSlice(query), "broke_at")} AND (path IS NULL) = ${query.kind === "unattributed"}
       AND ${contains(sql`concat_ws(' ', path, family)`, query.q)} AND (fixed_at IS NULL OR ${query.kind !== "unrepaired"})
       AND ${query.path === undefined ? sql`true` : sql`path = ${query.path}`}`;
   const list = await sortedPage<EpisodeRow>(episodes, "-brokeAt", `"checkId", path, family`, page);

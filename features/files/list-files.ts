@@ -76,10 +76,10 @@ export const fileList = {
   name: "files",
   columns: FILE_COLUMNS,
   querySchema: filesQuerySchema,
-  load(query: v.InferOutput<typeof filesQuerySchema>, page: Page): Promise<List<FileRow>> {
+  async load(query: v.InferOutput<typeof filesQuerySchema>, page: Page): Promise<List<FileRow>> {
     const files = sql`
       SELECT f.*, repos.name AS repo, round(breaks::float8 / nullif(edits, 0) * 10000) / 10000 AS "breakRate"
-      FROM (${fileFigures(toSlice(query), query.under)}) f JOIN repos ON repos.id = "repoId"
+      FROM (${fileFigures(await toSlice(query), query.under)}) f JOIN repos ON repos.id = "repoId"
       WHERE ${contains(sql`path`, query.q)}`;
     return sortedPage(files, query.sort, `edits DESC, path, "repoId"`, page);
   },
@@ -89,11 +89,11 @@ export const folderList = {
   name: "folders",
   columns: ["name", "path", "edits", "breaks"] satisfies (keyof FolderRow)[],
   querySchema: foldersQuerySchema,
-  load(query: v.InferOutput<typeof foldersQuerySchema>, page: Page): Promise<List<FolderRow>> {
+  async load(query: v.InferOutput<typeof foldersQuerySchema>, page: Page): Promise<List<FolderRow>> {
     const { under } = query;
     // Two levels at a time, since most repositories keep nearly everything under one folder.
     const folders = sql`
-      WITH files AS (${fileFigures(toSlice(query), under)}),
+      WITH files AS (${fileFigures(await toSlice(query), under)}),
         shown AS (SELECT count(DISTINCT "repoId") AS repos FROM files),
         children AS (
           SELECT "repoId", edits, breaks, substr(path, length(${under}::text) + 1) AS rest FROM files

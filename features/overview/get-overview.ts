@@ -24,7 +24,7 @@ interface Count {
 }
 
 export async function getOverview(filters: Filters): Promise<Overview> {
-  const slice = toSlice(filters);
+  const slice = await toSlice(filters);
   const { step, starts } = splitRange(slice);
   const before = sliceBefore(slice);
   const [counts, countsBefore, hasAny] = await Promise.all([

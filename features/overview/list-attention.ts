@@ -28,7 +28,7 @@ export interface Attention {
 }
 
 export async function listAttention(filters: Filters): Promise<Attention> {
-  const slice = toSlice(filters);
+  const slice = await toSlice(filters);
   const [troubledMachines, newRisks, readyRules, worseningFiles, quietMachines] = await Promise.all([
     listTroubledMachines(slice, filters),
     listNewRisks(slice),

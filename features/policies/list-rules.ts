@@ -27,9 +27,9 @@ export interface RuleList {
 export async function listRules(repoId: number, filters: Filters): Promise<RuleList> {
   const policy = await getPublished(repoId);
   const hits = await db().$queryRaw<{ key: string; part: Stage; count: number }[]>`
-    SELECT key, part, sum(count)::int AS count FROM (${measured(toSlice({ ...filters, repo: repoId }), ["hits"])}) m GROUP BY 1, 2`;
+    SELECT key, part, sum(count)::int AS count FROM (${measured(await toSlice({ ...filters, repo: repoId }), ["hits"])}) m GROUP BY 1, 2`;
   const everMatched = await db().$queryRaw<{ key: string }[]>`
-    SELECT DISTINCT key FROM (${measured(allTime(repoId), ["hits"])}) m`;
+    SELECT DISTINCT key FROM (${measured(await allTime(repoId), ["hits"])}) m`;
   const evidence = await listEvidence(db(), repoId);
   const permissions = compilePermissions(policy);
   const unlisted = BUILTINS.filter(({ id }) => !policy.rules.some((rule) => rule.id === id));

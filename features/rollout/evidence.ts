@@ -76,7 +76,7 @@ export async function listReadyRules(repoId: number | undefined, limit: number):
   // Rollups know nothing of matchers or marks, but they rule out most rules without reading an event.
   const counts = await db().$queryRaw<{ key: string; hits: number }[]>`
     SELECT concat_ws(':', ${raw(REPO_OF_ROW)}, key, part) AS key, sum(count)::int AS hits
-    FROM (${measured(allTime(repoId), ["hits"], { by: "repo" })}) m GROUP BY 1`;
+    FROM (${measured(await allTime(repoId), ["hits"], { by: "repo" })}) m GROUP BY 1`;
   const hitCounts = new Map(counts.map(({ key, hits }) => [key, hits]));
   const mostHits = ({ repoId: id, rule, stage }: Standing) => hitCounts.get(`${id}:${rule}:${stage}`) ?? 0;
   const candidates = (await listStandings(db(), repoId))

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { TOKEN_KINDS } from "@/core/events/schema";
 import { contains, listEntries, toSlice } from "@/features/analytics";
-import { db, sql } from "@/server/database";
+import { db, idArray, sql } from "@/server/database";
 import type { List, Page } from "@/server/http";
 import { readSessionRows, type SessionRow } from "./session-rows";
 
@@ -9,19 +9,14 @@ const querySchema = v.object(listEntries);
 
 /** The sessions that overlap the range. Their figures cover the whole session. */
 async function listSessions(query: v.InferOutput<typeof querySchema>, page: Page): Promise<List<SessionRow>> {
-  const { fromMs, toMs, scopeIds } = toSlice(query);
-  const touches = (ids: typeof scopeIds) =>
-    ids
-      ? sql`id IN (SELECT id FROM sessions, unnest(scope_ids) AS scope WHERE scope IN (${ids}))`
-      : sql`true`;
-  const isFound =
-    query.q === undefined
-      ? sql`true`
-      : sql`(starts_with(key, ${query.q}) OR ${touches(sql`SELECT id FROM scopes WHERE ${contains(sql`branch`, query.q)}`)})`;
+  const { fromMs, toMs, scopeIds } = await toSlice(query);
+  const isInScope = scopeIds ? sql`EXISTS (SELECT FROM unnest(scope_ids) AS scope WHERE scope = ANY (${idArray(scopeIds)}))` : sql`true`;
+  const isFound = query.q === undefined ? sql`true` : sql`(starts_with(key, ${query.q}) OR id IN (
+    SELECT sessions.id FROM sessions, unnest(scope_ids) AS scope JOIN scopes ON scopes.id = scope WHERE ${contains(sql`branch`, query.q)}))`;
   const [{ ids, total }] = await db().$queryRaw<[{ ids: number[]; total: number }]>`
     WITH listed AS (
       SELECT id, started_at FROM sessions
-      WHERE started_at < ${new Date(toMs)} AND last_at >= ${new Date(fromMs)} AND ${touches(scopeIds)} AND ${isFound}
+      WHERE started_at < ${new Date(toMs)} AND last_at >= ${new Date(fromMs)} AND ${isInScope} AND ${isFound}
     )
     SELECT (SELECT count(*)::int FROM listed) AS total,
       ARRAY(SELECT id FROM listed ORDER BY started_at DESC, id DESC LIMIT ${page.limit} OFFSET ${page.offset}) AS ids`;

@@ -21,7 +21,7 @@ export async function listSuggestions({
   dismissed,
   ...filters
 }: v.InferOutput<typeof suggestionsQuerySchema>): Promise<{ rows: Suggestion[] }> {
-  const slice = toSlice(filters);
+  const slice = await toSlice(filters);
   const repos = await listRepoPolicies(filters.repo);
   const findings = (await Promise.all(FINDERS.map((find) => find(slice, repos)))).flat();
   const rows = findings

@@ -36,7 +36,7 @@ const costliestFirst = (rows: UsageRow[]) =>
   rows.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || a.name.localeCompare(b.name));
 
 async function listUsage(query: v.InferOutput<typeof querySchema>, page: Page): Promise<Usage> {
-  const slice = toSlice(query);
+  const slice = await toSlice(query);
   if (query.by === "model") {
     const { sums, add } = await sumBy(sql`0::int`, slice, {});
     const rows = [...groupBy(sums, ({ model }) => modelName(model) || "unknown")].map(([name, own]) => ({

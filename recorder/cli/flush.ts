@@ -4,6 +4,7 @@ import { findProject } from "../project/project";
 import { flushQueue } from "../sender/flush";
 import { Queue } from "../spool/queue";
 import { adoptUnconnectedEvents } from "../spool/spool-events";
+import { collectUsage } from "../usage/collect-usage";
 import { type Command, readArgs } from "./command";
 import { explainMissingLogin } from "./missing-login";
 import { countOf, printError, report } from "./terminal";
@@ -15,6 +16,9 @@ export const flush: Command = {
     const { values } = readArgs(args, { json: { type: "boolean" } });
     const project = findProject(process.cwd());
     if (project) attempt(() => adoptUnconnectedEvents(project));
+
+    // The usage of a turn that has just ended may not be in the spool yet.
+    await collectUsage();
 
     const result = { sent: 0, waiting: 0, problems: [] as string[] };
     for (const queue of Queue.all().filter((candidate) => !candidate.isEmpty())) {

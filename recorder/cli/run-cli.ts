@@ -1,7 +1,7 @@
 import { suggestSpelling } from "@/core/policy/suggest";
 import { BUILD, VERSION } from "../build";
 import { hasCode, messageOf } from "../errors";
-import { collectUsage } from "../usage/collect-usage";
+
 import { check } from "./check";
 import { type Command, UsageError } from "./command";
 import { doctor } from "./doctor";
@@ -27,11 +27,6 @@ const serve: Command = {
   },
 };
 
-/** The usage of a turn that has just ended may not be in the spool yet. */
-function withLatestUsage(command: Command): Command {
-  return { ...command, run: (args) => collectUsage().then(() => command.run(args)) };
-}
-
 const COMMANDS = new Map(
   Object.entries({
     serve,
@@ -44,7 +39,7 @@ const COMMANDS = new Map(
     validate,
     tail,
     doctor,
-    flush: withLatestUsage(flush),
+    flush,
     stop,
     logout,
     uninstall,

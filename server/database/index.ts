@@ -18,3 +18,6 @@ export const sql: typeof Prisma.sql = (...parts) => runtime().fragments.sql(...p
 export const raw: typeof Prisma.raw = (text) => runtime().fragments.raw(text);
 
 export const join: typeof Prisma.join = (...parts) => runtime().fragments.join(...parts);
+
+/** Many ids as one parameter, which Prisma would otherwise look at one by one. */
+export const idArray = (ids: number[]): Sql => sql`${`{${ids.join(",")}}`}::int[]`;
