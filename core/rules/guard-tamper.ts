@@ -59,11 +59,11 @@ function usesSwitch({ program, args, cwd }: Command, place: Place): boolean {
 }
 
 /** `init` acts on the repository around its folder. Where the disk cannot be seen, that may have a policy. */
-function mayBeInstalled(cwd: string, { root, kindOf }: Place): boolean {
-  if (!kindOf?.(cwd) || `${cwd}/`.startsWith(`${root}/`)) return true;
+function mayBeInstalled(cwd: string, place: Place): boolean {
+  if (!place.kindOf?.(cwd) || `${cwd}/`.startsWith(`${place.root}/`)) return true;
   const names = cwd.split("/");
   return names.some((_, index) =>
-    kindOf(`${names.slice(0, index + 1).join("/")}/.claude/hookline/policy.json`),
+    place.kindOf?.(`${names.slice(0, index + 1).join("/")}/.claude/hookline/policy.json`),
   );
 }
 

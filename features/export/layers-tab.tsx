@@ -1,5 +1,5 @@
 "use client";
-import { isStricter } from "@/core/policy/stage";
+import type { Stage } from "@/core/policy/stage";
 import { SANDBOX_SETTINGS } from "@/core/settings";
 import { StageBadge } from "@/ui/badge";
 import { CopyBlock } from "@/ui/copy-block";
@@ -8,7 +8,8 @@ import { type Subject, useExport } from "./exported-file";
 import type { Layers, RuleLayers } from "./get-layers";
 
 const LAYERS = {
-  "1. Hook": "Every rule, however a command is spelled. It needs Node.js, and does not look inside scripts.",
+  "1. Hook":
+    "Every rule, through wrappers and other spellings. It needs Node.js, and does not look inside scripts.",
   "2. Native permissions":
     "The common spellings of ask and block rules. They hold where the hook cannot run.",
   "3. Sandbox": "Optional. The operating system keeps scripts, too, from denied paths. It knows no commands.",
@@ -20,9 +21,9 @@ export function useLayers(subject: Subject) {
 
 export function LayersTab({ subject }: { subject: Subject }) {
   const layers = useLayers(subject);
-  const rows = layers.data?.rows.toSorted(
-    (a, b) => Number(isStricter(b.stage, a.stage)) - Number(isStricter(a.stage, b.stage)),
-  );
+  const rowsAt = (...stages: Stage[]) =>
+    stages.flatMap((stage) => layers.data?.rows.filter((row) => row.stage === stage) ?? []);
+  const [rows, advising] = [rowsAt("block", "ask"), rowsAt("warn", "log")];
   return (
     <>
       <dl className="grid gap-x-5 gap-y-3 sm:grid-cols-3">
@@ -35,8 +36,10 @@ export function LayersTab({ subject }: { subject: Subject }) {
       </dl>
       {layers.isError && <LoadError query={layers} />}
       {layers.isPending && <Skeleton className="h-73" />}
-      {rows?.length === 0 && <p className="text-muted">No rule is on, so no layer has anything to cover.</p>}
-      {rows && rows.length > 0 && (
+      {layers.data && rows.length === 0 && (
+        <p>No rule here is at ask or block, so none has native entries.</p>
+      )}
+      {rows.length > 0 && (
         <ul aria-label="Layers of each rule" className="divide-y rounded-lg border">
           {rows.map((row) => (
             <li key={row.rule} className="grid gap-x-4 gap-y-1 px-3 py-1.5 sm:grid-cols-2">
@@ -53,27 +56,26 @@ export function LayersTab({ subject }: { subject: Subject }) {
           ))}
         </ul>
       )}
+      {advising.length > 0 && (
+        <p className="text-muted">
+          At warn or log, and so on the hook alone: {advising.map(({ rule }) => rule).join(", ")}.
+        </p>
+      )}
       <CopyBlock
-        label="To turn on the sandbox, add to your settings"
+        label="Sandbox: add this to your settings"
         text={JSON.stringify(SANDBOX_SETTINGS, null, 2)}
       />
       <p className="text-muted">
         The sandbox also confines writes to the project and asks before each new host, so try it at local
-        scope first. On Linux it needs bubblewrap and socat, and covers only paths without wildcards.
+        scope first. On Linux it needs bubblewrap and socat, and does not guard a write to a path such as
+        *.lock.
       </p>
     </>
   );
 }
 
-function Coverage({ stage, native, isSandboxed }: RuleLayers) {
-  if (native.length === 0) {
-    const isEnforced = stage === "block" || stage === "ask";
-    return isEnforced ? (
-      "Hook alone: no native entry fits it"
-    ) : (
-      <span className="text-muted">Hook alone</span>
-    );
-  }
+function Coverage({ native, isSandboxed }: RuleLayers) {
+  if (native.length === 0) return "Hook alone: no native entry fits it";
   return (
     <details>
       <summary className="cursor-pointer">

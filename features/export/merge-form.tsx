@@ -43,7 +43,7 @@ export function MergeForm({ file, subject }: { file: string; subject: Subject })
           {(control) => (
             <textarea
               {...control}
-              rows={5}
+              rows={4}
               wrap="off"
               spellCheck={false}
               placeholder={`Paste ${file}`}

@@ -1,4 +1,4 @@
-import { structuredPatch } from "diff";
+import { diffArrays } from "diff";
 import {
   mergeSettings,
   PERMISSION_LISTS,
@@ -47,11 +47,17 @@ export function mergeText({ current, snippet, scope, retired, removed }: MergeIn
   }
 }
 
+const CONTEXT_LINES = 2;
+
+/** A comma that only makes room for another line is no change, or the team's last entry would look removed. */
 function diffLines(before: string, after: string): Merge["lines"] {
-  const { hunks } = structuredPatch("", "", before, after, "", "", { context: 2, stripTrailingCr: true });
-  return hunks
-    .flatMap(({ lines }, index) => (index > 0 ? [" …", ...lines] : lines))
-    .flatMap(([mark, ...rest]) =>
-      mark === "+" || mark === "-" || mark === " " ? [{ mark, text: rest.join("") }] : [],
-    );
+  if (before === after) return [];
+  const comparator = (a: string, b: string) => a.replace(/,$/, "") === b.replace(/,$/, "");
+  const parts = diffArrays(before.split(/\r?\n/), after.split(/\r?\n/), { comparator });
+  return parts.flatMap(({ added, removed, value }): Merge["lines"] => {
+    if (added || removed) return value.map((text) => ({ mark: added ? "+" : "-", text }));
+    const isLong = value.length > 2 * CONTEXT_LINES + 1;
+    const shown = isLong ? [...value.slice(0, CONTEXT_LINES), "…", ...value.slice(-CONTEXT_LINES)] : value;
+    return shown.map((text) => ({ mark: " ", text }));
+  });
 }

@@ -12,7 +12,8 @@ export function PluginTab({ subject }: { subject: Subject }) {
         and blocks wherever it is enabled, with nothing to commit and no login. It needs Node.js 20.
       </p>
       <p className="text-muted">
-        It is the hook layer alone: it has no native permissions, and reports nothing to this dashboard.
+        It is the hook layer alone: it has no native permissions, and records nothing, so a rule at log has no
+        effect.
       </p>
       <a
         download

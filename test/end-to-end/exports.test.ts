@@ -313,6 +313,7 @@ test.skipIf(!chromiumPath)(
       ).setFiles({ name: "settings.json", mimeType: "application/json", buffer: Buffer.from(current) });
       const changes = page.getByRole("region", { name: "Changes" });
       await see(changes).toContainText('"Bash(git push --force *)"');
+      await see(changes.getByText(/^- /)).toHaveCount(0);
       const downloadMerged = async () => {
         const downloading = page.waitForEvent("download");
         await page.getByRole("figure", { name: "Merged" }).getByRole("link", { name: "Download" }).click();
