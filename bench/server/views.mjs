@@ -37,6 +37,7 @@ const FILTERS = [
   ["30 days", () => "days=30"],
   ["90 days", () => "days=90"],
   ["90 days, a repository", (sample) => `days=90&repo=${1 + sample * 2}`],
+  ["30 days, branch main", () => "days=30&branch=main"],
   ["90 days, a person", (sample) => `days=90&person=${2 + sample * 13}`],
 ];
 

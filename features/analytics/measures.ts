@@ -52,7 +52,7 @@ export const MEASURES: Record<MeasureName, Measure> = {
   // In a line of several commands, nobody knows which one took the time.
   runs: { where: `${RAN} AND families IS NOT NULL`, keys: "families", ...timed("cardinality(families) = 1") },
   "failed-runs": {
-    where: "status IN ('ok', 'failed') AND families IS NOT NULL AND failed_families IS NOT NULL",
+    where: "status IN ('ok', 'failed') AND failed_families IS NOT NULL",
     keys: "failed_families",
   },
   uses: { where: RAN, key: "tool", ...timed("true") },

@@ -98,8 +98,13 @@ export function measured(slice: Slice, names: [MeasureName, ...MeasureName[]], d
     const people = MEASURES[names[0]].countsPeople
       ? sql`with_person('', (SELECT person_id FROM scopes WHERE id = scope_id))`
       : sql`NULL::varbit`;
+    // An edge is shorter than a day, so time narrows it best. OFFSET 0 keeps Postgres off the index of scopes.
+    const span = { ...slice, fromMs, toMs };
     return sql`(
-      WITH edge AS MATERIALIZED (SELECT * FROM events WHERE ${inSlice({ ...slice, fromMs, toMs }, "at")} AND (${counts}))
+      WITH edge AS MATERIALIZED (
+        SELECT * FROM (SELECT * FROM events WHERE ${inSlice({ ...span, scopeIds: undefined }, "at")} AND (${counts}) OFFSET 0) events
+        WHERE ${inSlice(span, "at")}
+      )
       SELECT at AS bucket, scope_id, measure COLLATE "C", key COLLATE "C", part COLLATE "C", 1 AS count, amount, ${people} AS people
       FROM (${countedRows(sql`edge`, names)}) counted)`;
   });

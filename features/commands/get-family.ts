@@ -4,7 +4,7 @@ import { db, sql } from "@/server/database";
 import { queryText } from "@/server/http";
 
 /** Most lines are unique, so no rollup can hold them. */
-const MAX_RUNS_READ = 1000;
+const MAX_RUNS_READ = 300;
 const MAX_ROWS = 12;
 
 export interface Family {
@@ -22,8 +22,7 @@ export async function getFamily({
 }: v.InferOutput<typeof familyQuerySchema>): Promise<Family> {
   const slice = await toSlice(filters);
   const latest = async (measure: "runs" | "failed-runs") => {
-    const where = sql` ${countsToward("runs", command)} AND ${countsToward(measure, command)}`;
-    return latestEvents(slice, where, await countEvents(slice, measure, command), { limit: MAX_RUNS_READ, offset: 0 });
+    return latestEvents(slice, countsToward(measure, command), await countEvents(slice, measure, command), { limit: MAX_RUNS_READ, offset: 0 });
   };
   const [runs, failedRuns] = await Promise.all([latest("runs"), latest("failed-runs")]);
   const [variants, errors] = await Promise.all([

@@ -164,6 +164,7 @@ CREATE TABLE events (
 CREATE INDEX events_session ON events (session_id);
 CREATE INDEX events_scope ON events (scope_id);
 CREATE INDEX events_families ON events USING gin (families) WHERE status IS NOT NULL AND families IS NOT NULL;
+CREATE INDEX events_failed_families ON events USING gin (failed_families) WHERE failed_families IS NOT NULL;
 CREATE INDEX events_edited ON events USING gin (edited_paths) WHERE edited_paths IS NOT NULL;
 CREATE INDEX events_matched ON events (at) WHERE rules IS NOT NULL;
 CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;

@@ -1,5 +1,5 @@
 /** Every export, as the server gives it, in the real client. The only pushes go to a scratch bare remote. */
-import { spawnSync } from "node:child_process";
+
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
@@ -10,7 +10,7 @@ import { newMachine } from "../recorder/setup";
 import { openView, see, signInOnPage, startBrowser } from "../support/browser";
 import { drive } from "../support/drive-claude.mjs";
 import { Machine } from "../support/machine";
-import { canRunClient, chromiumPath } from "../support/programs";
+import { canMount, canRunClient, canSandbox, chromiumPath } from "../support/programs";
 import { ADMIN, type Server, startServer } from "../support/server";
 
 const RULES = [
@@ -24,11 +24,6 @@ const RULES = [
 const ALLOWED = "git tag made-up";
 const ONE_SHOT = { HOOKLINE_RESIDENT: "0" };
 const PLUGIN_POLICY = "hookline/.claude/hookline/policy.json";
-
-const succeeds = (...argv: string[]) => spawnSync(argv[0]!, argv.slice(1)).status === 0;
-const canMount = succeeds("unshare", "--mount", "true");
-const canSandbox =
-  succeeds("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true") && succeeds("socat", "-V");
 
 let server: Server, repo: string;
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -24,7 +25,14 @@ export const chromiumPath =
 export const strace = find(["strace"]);
 export const canRunClient = isIsolated && existsSync("node_modules/@anthropic-ai/claude-code");
 
+const succeeds = (...argv: string[]) => spawnSync(argv[0]!, argv.slice(1)).status === 0;
+export const canMount = succeeds("unshare", "--mount", "true");
+export const canSandbox =
+  succeeds("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true") && succeeds("socat", "-V");
+
 export const missing = [
+  !canMount && "the managed settings export: it needs root, for a private mount namespace",
+  !canSandbox && "the sandbox export: it needs `bwrap` and `socat`",
   !postgresFolder && "Postgres suites: no `initdb` was found",
   !chromiumPath && "browser suites: no `chromium` is on PATH, and CHROMIUM_PATH is not set",
   !canRunClient && "Claude Code client suites: they need `npm test` on Linux, with `unshare` and `ip`",
