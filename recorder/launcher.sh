@@ -35,7 +35,8 @@ is_needed() {
 read_payload() {
   [ "$is_read" ] && return
   is_read=1
-  IFS= read -r -d '' -n 1000 -t 3 payload && payload+=$(cat)
+  # bash writes a line at a time, so a final newline would cost the socket a round trip.
+  IFS= read -r -d '' -n 1000 -t 3 payload && payload+=$(cat) || payload=${payload%$'\n'}
 }
 
 # Says once in each session that no rule is running.

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { countEvents, countsToward, filtersSchema,  latestEvents, toSlice } from "@/features/analytics";
-import { db, sql } from "@/server/database";
+import { db } from "@/server/database";
 import { queryText } from "@/server/http";
 
 /** Most lines are unique, so no rollup can hold them. */

@@ -6,8 +6,8 @@ import { isAlive } from "../machine/pid-lock";
 import { PRIVATE_FOLDER } from "../machine/private-folder";
 import { ADDRESS_FILE, HEARTBEAT_MS, readAddress, START_TIMEOUT_MS, STARTING_FILE } from "./address";
 
-/** V8 would otherwise let the heap grow far past what a hook needs. */
-const NODE_FLAGS = ["--max-semi-space-size=1", "--optimize-for-size"];
+/** V8 would otherwise let the heap grow far past what a hook needs, and interpret code that runs this seldom. */
+const NODE_FLAGS = ["--max-semi-space-size=1", "--optimize-for-size", "--always-sparkplug"];
 
 /** `failedPid` is a process that the launcher has just tried in vain. */
 export function isResidentRunning(failedPid?: number): boolean {
