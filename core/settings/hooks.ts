@@ -26,11 +26,8 @@ export type HookEventName = (typeof HOOK_EVENTS)[number];
 export const HOOK_COMMAND =
   '[ -f "$CLAUDE_PROJECT_DIR/.claude/hookline/hook" ] && exec bash "$CLAUDE_PROJECT_DIR/.claude/hookline/hook"; exit 0';
 
-/** Tells the recorder in a plugin folder to judge one payload by the policy beside it. */
-export const PLUGIN_FLAG = "--plugin-hook";
-
 /** Matches the command of every scope. */
-export const OUR_COMMAND = /hookline[/-]hook["']|hookline\.mjs" init --plugin-hook/;
+export const OUR_COMMAND = /hookline[/-]hook["']|hookline\.mjs" plugin-hook/;
 
 /** Runs the person's own copy, which `login` makes, and never code from whatever folder they open. */
 const USER_COMMAND =
@@ -60,7 +57,7 @@ function groupsOf(command: string): HookGroup[] {
 
 /** A plugin only judges, so it needs only each call's start, and a session's to say when it cannot run. */
 export function compilePluginHooks(folder = "${CLAUDE_PLUGIN_ROOT}", prelude = ""): Hooks {
-  const run = `${prelude}node "${folder}/.claude/hookline/hookline.mjs" init ${PLUGIN_FLAG} 2>/dev/null`;
+  const run = `${prelude}node "${folder}/.claude/hookline/hookline.mjs" plugin-hook 2>/dev/null`;
   const systemMessage =
     "Hookline is not applying its rules: it needs Node.js 20 or later and its plugin folder.";
   return {

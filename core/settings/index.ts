@@ -17,7 +17,6 @@ export {
   HOOK_EVENTS,
   type HookEventName,
   type HookGroup,
-  PLUGIN_FLAG,
 } from "./hooks";
 export { JsonDocument } from "./json-document";
 export { listMissing, mergeSettings } from "./merge-settings";

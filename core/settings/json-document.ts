@@ -1,4 +1,4 @@
-import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, type ParseError } from "jsonc-parser";
+import { getNodeValue, type JSONPath, type Node, type ParseError } from "jsonc-parser";
 import { type ParseOptions, parseTree, printParseErrorCode } from "jsonc-parser";
 
 /**
@@ -62,8 +62,12 @@ export class JsonDocument {
     else this.splice(container.offset + 1, endOf(container) - 1, "");
   }
 
+  /** Of a repeated key, as a merge can leave, Claude Code reads the last. jsonc-parser's own search finds the first. */
   private find(path: JSONPath): Node | undefined {
-    return findNodeAtLocation(this.root, path);
+    return path.reduce<Node | undefined>((node, step) => {
+      if (node?.type === "array") return typeof step === "number" ? node.children?.[step] : undefined;
+      return node?.children?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1];
+    }, this.root);
   }
 
   private require(path: JSONPath): Node {

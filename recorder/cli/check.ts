@@ -3,7 +3,8 @@ import { pathInput } from "@/core/claude-code";
 import { compilePolicy, judge, presetPolicy, type Stage, type Verdict } from "@/core/policy";
 import { realPath } from "../machine/files";
 import { findCheckout } from "../project/checkout";
-import { findProject, placeAt } from "../project/project";
+import { placeAt } from "../project/place";
+import { findProject } from "../project/project";
 import { type Command, readArgs, UsageError } from "./command";
 import { printError, report } from "./terminal";
 

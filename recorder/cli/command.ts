@@ -1,5 +1,7 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { messageOf } from "../errors";
+import { realPath } from "../machine/files";
+import { HOME } from "../machine/private-folder";
 import { findProject, type Project } from "../project/project";
 
 export interface Command {
@@ -35,6 +37,13 @@ export function readChoice<Choice extends string>(
   const choice = choices.find((candidate) => candidate === value);
   if (!choice) throw new UsageError(`${name} must be one of ${choices.join(", ")}, not "${value}".`);
   return choice;
+}
+
+/** In the home folder, a repository of dotfiles or not, `.claude/settings.json` is the person's own. */
+export function requireRoot(root: string | undefined): string {
+  if (!root || realPath(root) === realPath(HOME))
+    throw new Error("Run this inside a project's git repository.");
+  return realPath(root);
 }
 
 export function requireProject(): Project {

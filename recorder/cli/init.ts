@@ -1,11 +1,9 @@
 import { rmdirSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { type Policy, type Preset, presetPolicy, PRESETS, withStage } from "@/core/policy";
-import { PLUGIN_FLAG } from "@/core/settings";
 import { BUNDLE_PATH } from "../build";
 import { attempt } from "../errors";
 import { setExcludedFromGit } from "../install/git-exclude";
-import { answerAsPlugin } from "../install/plugin-hook";
 import { addPersonalEntry, openUserSettings, removeUnusedPersonalEntry } from "../install/personal-entry";
 import { readSoundPolicy, updatePolicyFile } from "../install/policy-file";
 import { ProjectSettings, type Scope, SCOPES } from "../install/project-settings";
@@ -13,23 +11,21 @@ import { writeRecorderFiles } from "../install/recorder-files";
 import { setUserScope } from "../install/user-scope";
 import { realPath, remove, statOf } from "../machine/files";
 import { findLogin } from "../machine/logins";
-import { HOME } from "../machine/private-folder";
 import { findCheckout } from "../project/checkout";
 import { installPaths } from "../project/install-paths";
 import { openProject } from "../project/project";
 import { hasStatus, Api } from "../sender/api";
-import { type Command, readArgs, readChoice, UsageError } from "./command";
+import { type Command, readArgs, readChoice, requireRoot, UsageError } from "./command";
 import { connectProject, readServerUrl } from "./connect";
 import { offerNativeEntries } from "./init-native";
 import { logIn } from "./login";
-import { countOf, print } from "./terminal";
+import { countOf, keepStdoutForJson, print, report } from "./terminal";
 
 export const init: Command = {
   usage:
-    "[--server URL] [--preset observe|strict] [--scope project|local|user] [--adopt-native] [--login] [--allow-http]",
+    "[--server URL] [--preset observe|strict] [--scope project|local|user] [--adopt-native] [--login] [--allow-http] [--json]",
   summary: "Install into the current repository, or upgrade its recorder. Works offline.",
   async run(args) {
-    if (args[0] === PLUGIN_FLAG) return answerAsPlugin();
     const { values } = readArgs(args, {
       server: { type: "string" },
       preset: { type: "string" },
@@ -37,41 +33,37 @@ export const init: Command = {
       "adopt-native": { type: "boolean" },
       login: { type: "boolean" },
       "allow-http": { type: "boolean" },
+      json: { type: "boolean" },
     });
+    keepStdoutForJson(values.json);
     const server = values.server === undefined ? undefined : readServerUrl(values.server);
     const preset = values.preset === undefined ? undefined : readChoice("--preset", values.preset, PRESETS);
     const scope = values.scope === undefined ? undefined : readChoice("--scope", values.scope, SCOPES);
-    const root = findRoot();
+    const root = requireRoot(findCheckout(process.cwd())?.root);
     const previous = readSoundPolicy(root);
     const base = makePolicy(previous, preset, server);
     if (values.login && !base.server) throw new UsageError("--login needs a server. Add --server URL.");
 
     try {
       const { policy, hint } = await offerNativeEntries(root, previous, base, values["adopt-native"]);
-      install(root, previous, policy, scope);
+      const installed = install(root, previous, policy, scope);
       print(...hint);
       const project = openProject(root);
       if (values.login && project.origin && !(await isLoggedIn(project.origin))) {
         await logIn(project.origin, { allowsHttp: values["allow-http"] });
       }
       await connectProject(project);
-      if (!findLogin(project.origin)) {
+      const loggedIn = findLogin(project.origin) !== undefined;
+      if (!loggedIn) {
         const url = project.origin ? "" : " URL";
         print(`Nothing is sent until you run: node ${relative(".", installPaths(root).bundle)} login${url}`);
       }
+      report(values.json, { root, ...installed, server: project.origin, loggedIn });
     } finally {
       removeStrayCopy(root);
     }
   },
 };
-
-function findRoot(): string {
-  const root = findCheckout(process.cwd())?.root;
-  // A repository of dotfiles would put the project's settings over the person's own.
-  if (!root || realPath(root) === realPath(HOME))
-    throw new Error("Run this inside a project's git repository.");
-  return realPath(root);
-}
 
 /** An existing policy keeps its rules. A preset that is asked for sets only the built-ins' stages. */
 function makePolicy(
@@ -85,12 +77,7 @@ function makePolicy(
   return server ? { ...policy, server } : policy;
 }
 
-function install(
-  root: string,
-  previous: Policy | undefined,
-  policy: Policy,
-  wanted: Scope | undefined,
-): void {
+function install(root: string, previous: Policy | undefined, policy: Policy, wanted: Scope | undefined) {
   // Every file is read first, so that one which does not parse stops this before anything has changed.
   const installed = ProjectSettings.findAll(root);
   const scope = wanted ?? installed[0]?.scope ?? "project";
@@ -114,6 +101,7 @@ function install(
       ? "Commit .claude/settings.json and .claude/hookline/ to share it with your team."
       : "It is yours alone: git ignores its files.",
   );
+  return { scope, rules: policy.rules.length, enforced };
 }
 
 async function isLoggedIn(origin: string): Promise<boolean> {

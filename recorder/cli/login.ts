@@ -4,7 +4,7 @@ import { messageOf } from "../errors";
 import { addPersonalEntry, OWN_BUNDLE, USER_SETTINGS } from "../install/personal-entry";
 import { readPolicyFile, updatePolicyFile } from "../install/policy-file";
 import { statOf } from "../machine/files";
-import { isLoopback, saveLogin } from "../machine/logins";
+import { findLogin, isExposed, saveLogin } from "../machine/logins";
 import { currentNetworkSettings, savedNetworkSettings, saveNetworkSettings } from "../machine/network";
 import { HOME } from "../machine/private-folder";
 import { findProject, openProject } from "../project/project";
@@ -14,7 +14,7 @@ import { approveInBrowser } from "./browser-login";
 import { type Command, readArgs, UsageError } from "./command";
 import { connectProject, readServerUrl } from "./connect";
 import { explainMissingLogin } from "./missing-login";
-import { confirm, print, printError } from "./terminal";
+import { confirm, keepStdoutForJson, print, printError, report } from "./terminal";
 
 interface LoginOptions {
   token?: string;
@@ -24,14 +24,20 @@ interface LoginOptions {
 }
 
 export const login: Command = {
-  usage: "[URL] [--token T] [--link] [--allow-http]",
+  usage: "[URL] [--token T] [--link] [--allow-http] [--json]",
   summary: "Connect this machine to a server, by approval in the browser or with a token.",
   async run(args) {
     const { values, positionals } = readArgs(
       args,
-      { token: { type: "string" }, link: { type: "boolean" }, "allow-http": { type: "boolean" } },
+      {
+        token: { type: "string" },
+        link: { type: "boolean" },
+        "allow-http": { type: "boolean" },
+        json: { type: "boolean" },
+      },
       1,
     );
+    keepStdoutForJson(values.json);
     const project = findProject(process.cwd());
     const origin = positionals[0] === undefined ? project?.origin : readServerUrl(positionals[0]);
     if (!origin) throw new UsageError("No policy here names a server, so give its address.");
@@ -39,16 +45,18 @@ export const login: Command = {
     if (token !== undefined && !/^[!-~]+$/.test(token))
       throw new UsageError("--token is empty or is not a token.");
 
-    await logIn(origin, { token, allowsHttp: values["allow-http"], links: values.link });
-    if (!project) return;
-    if (!project.origin) nameServer(project.root, origin);
-    else if (project.origin !== origin) printError(explainMissingLogin(project.origin));
-    await connectProject(openProject(project.root));
+    const result = await logIn(origin, { token, allowsHttp: values["allow-http"], links: values.link });
+    if (project) {
+      if (!project.origin) nameServer(project.root, origin);
+      else if (!findLogin(project.origin)) printError(explainMissingLogin(project.origin));
+      await connectProject(openProject(project.root));
+    }
+    report(values.json, { server: origin, ...result });
   },
 };
 
-export async function logIn(origin: string, options: LoginOptions): Promise<void> {
-  if (origin.startsWith("http:") && !isLoopback(origin) && !options.allowsHttp) {
+export async function logIn(origin: string, options: LoginOptions) {
+  if (isExposed(origin) && !options.allowsHttp) {
     throw new Error(
       `${origin} is plain HTTP, so others on the network could read your token. Use HTTPS, or add --allow-http.`,
     );
@@ -71,9 +79,10 @@ export async function logIn(origin: string, options: LoginOptions): Promise<void
     printError(
       `${messageOf(error)} Launches in a subfolder are not covered until you mend that and log in again.`,
     );
-    return;
+    return { email, coversSubfolders: false };
   }
   await offerCommand(options.links);
+  return { email, coversSubfolders: true };
 }
 
 function nameServer(root: string, server: string): void {

@@ -107,9 +107,13 @@ function write(root: string, file: PolicyFile | undefined, next: Policy, isEdite
   if (installs.length === 0) installs.push(new ProjectSettings(root, "project"));
   const { bundle, launcher } = installPaths(root);
   if (!statOf(bundle) || !statOf(launcher)) writeRecorderFiles(root);
+  // Where no copy of the edits can be made, they are not replaced.
+  const backup = file && isEdited ? backUpPolicy(file) : undefined;
   const { isRewritten } = updatePolicyFile(root, next);
-  const kept = installs.flatMap((settings) => settings.apply(file?.policy, next));
-  return { backup: file && (isEdited || isRewritten) ? backUpPolicy(file) : undefined, kept };
+  return {
+    backup: backup ?? (file && isRewritten ? backUpPolicy(file) : undefined),
+    kept: installs.flatMap((settings) => settings.apply(file?.policy, next)),
+  };
 }
 
 /** What a version would let happen with nobody asked: gates' commands, and calls that skip their prompt. */

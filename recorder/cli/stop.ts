@@ -1,12 +1,13 @@
 import { stopResidents } from "../resident/stop-resident";
 import { type Command, readArgs } from "./command";
-import { print } from "./terminal";
+import { report } from "./terminal";
 
 export const stop: Command = {
-  usage: "",
+  usage: "[--json]",
   summary: "End the resident process. The next hook starts it again.",
   async run(args) {
-    readArgs(args, {});
-    print((await stopResidents()) > 0 ? "Stopped." : "No resident process was running.");
+    const { values } = readArgs(args, { json: { type: "boolean" } });
+    const stopped = await stopResidents();
+    report(values.json, { stopped }, [stopped > 0 ? "Stopped." : "No resident process was running."]);
   },
 };

@@ -1,5 +1,12 @@
 import { createInterface } from "node:readline/promises";
 
+let prose: NodeJS.WriteStream = process.stdout;
+
+/** For a command that speaks as it goes. With `--json` that moves to stderr, and stdout holds only the result. */
+export function keepStdoutForJson(asJson: boolean | undefined): void {
+  if (asJson) prose = process.stderr;
+}
+
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stdout.isTTY === true;
 }
@@ -10,7 +17,7 @@ function harmless(text: string): string {
 }
 
 export function print(...lines: string[]): void {
-  for (const line of lines) process.stdout.write(`${harmless(line)}\n`);
+  for (const line of lines) prose.write(`${harmless(line)}\n`);
 }
 
 export function printError(line: string): void {
@@ -18,14 +25,15 @@ export function printError(line: string): void {
 }
 
 /** Prints a command's result for a script or for a person. */
-export function report(asJson: boolean | undefined, result: object, lines: string[]): void {
-  print(...(asJson ? [JSON.stringify(result, null, 2)] : lines));
+export function report(asJson: boolean | undefined, result: object, lines: string[] = []): void {
+  if (asJson) process.stdout.write(`${harmless(JSON.stringify(result, null, 2))}\n`);
+  else print(...lines);
 }
 
 /** Without a terminal the answer is no. */
 export async function confirm(question: string): Promise<boolean> {
   if (!hasTerminal()) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const terminal = createInterface({ input: process.stdin, output: prose });
   try {
     return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
   } finally {

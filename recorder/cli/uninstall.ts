@@ -7,29 +7,31 @@ import { removeUnusedPersonalEntry } from "../install/personal-entry";
 import { backUpPolicy, readPolicyFile } from "../install/policy-file";
 import { ProjectSettings } from "../install/project-settings";
 import { setUserScope } from "../install/user-scope";
-import { realPath, remove, statOf } from "../machine/files";
+import { remove, statOf } from "../machine/files";
 import { savedLogins } from "../machine/logins";
 import { findCheckout } from "../project/checkout";
 import { installPaths } from "../project/install-paths";
 import { stopResidents } from "../resident/stop-resident";
-import { type Command, readArgs } from "./command";
-import { print } from "./terminal";
+import { type Command, readArgs, requireRoot } from "./command";
+import { keepStdoutForJson, print, report } from "./terminal";
 
 export const uninstall: Command = {
-  usage: "",
+  usage: "[--json]",
   summary: "Remove Hookline's files and settings entries from the current repository.",
   async run(args) {
-    readArgs(args, {});
-    const root = realPath(findCheckout(process.cwd())?.root ?? process.cwd());
+    const { values } = readArgs(args, { json: { type: "boolean" } });
+    keepStdoutForJson(values.json);
+    const root = requireRoot(findCheckout(process.cwd())?.root ?? process.cwd());
     const { folder } = installPaths(root);
     const installs = ProjectSettings.findAll(root);
-    if (installs.length === 0 && !statOf(folder)) return print("Hookline is not installed here.");
+    if (installs.length === 0 && !statOf(folder))
+      return report(values.json, { root, removed: false }, ["Hookline is not installed here."]);
 
     const file = readPolicyFile(root);
     const hash = file?.policy && file.problems.length === 0 && hashPolicy(file.policy);
-    if (file && !PRESETS.some((preset) => hashPolicy(presetPolicy(preset)) === hash)) {
-      print(`A copy of the policy is in ${backUpPolicy(file)}.`);
-    }
+    const isPreset = PRESETS.some((preset) => hashPolicy(presetPolicy(preset)) === hash);
+    const backup = file && !isPreset ? backUpPolicy(file) : undefined;
+    if (backup) print(`A copy of the policy is in ${backup}.`);
     for (const settings of installs) settings.uninstall(file?.policy);
     remove(folder);
     attempt(() => rmdirSync(dirname(folder)));
@@ -40,5 +42,6 @@ export const uninstall: Command = {
     print(`Hookline is removed from ${basename(root)}.`);
     if (savedLogins().length > 0)
       print("This machine is still logged in. To disconnect it, run: hookline logout");
+    report(values.json, { root, removed: true, backup });
   },
 };

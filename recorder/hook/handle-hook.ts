@@ -1,5 +1,6 @@
 import { answerFor, type HookAnswer, type Payload, readPayload, type Recording } from "@/core/claude-code";
 import { recordPayload, type RecordingContext, withNotices } from "@/core/claude-code";
+import { judgeToolUse } from "@/core/claude-code/describe-call";
 import { sharedStepId } from "@/core/claude-code/ids";
 import type { HookEvent } from "@/core/events/schema";
 import { attempt, messageOf } from "../errors";
@@ -7,7 +8,8 @@ import { hasUserScope } from "../install/user-scope";
 import { findLogin } from "../machine/logins";
 import { readBranch } from "../project/checkout";
 import { identifyRepo } from "../project/identity";
-import { checkoutAt, findProject, openProject, placeAt, type Project } from "../project/project";
+import { checkoutAt, placeAt } from "../project/place";
+import { findProject, openProject, type Project } from "../project/project";
 import { countLoss } from "../spool/counts";
 import { adoptUnconnectedEvents, spoolEvents } from "../spool/spool-events";
 import { requestUsage } from "../usage/requests";
@@ -66,10 +68,16 @@ export function handleHook(hook: Hook): string {
     answer = judgeAndRecord(hook);
   } catch (error) {
     countLoss("failed");
-    const isCall = hook.payload.hook_event_name === "PreToolUse";
-    answer = withNotices(undefined, isCall ? [`This call could not be judged: ${messageOf(error)}`] : []);
+    if (hook.payload.hook_event_name === "PreToolUse") answer = judgeUnrecorded(hook, messageOf(error));
   }
   return answer ? JSON.stringify(answer) : "";
+}
+
+/** Failing to record cancels no block. */
+function judgeUnrecorded(hook: Hook, reason: string): HookAnswer | undefined {
+  const verdict = attempt(() => judgeToolUse(hook.payload, locate(hook).place, hook.project.engine).verdict);
+  const notice = `This call could not be ${verdict ? "recorded" : "judged"}: ${reason}`;
+  return withNotices(verdict && answerFor(verdict), [notice]);
 }
 
 function judgeAndRecord(hook: Hook): HookAnswer | undefined {
@@ -96,21 +104,22 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   return withNotices(answer, [...findRuleNotices(project, recording, state), ...undelivered, ...invitation]);
 }
 
-function makeContext(
-  { payload, env, project }: Hook,
-  memory: SessionState,
-  problems: string[],
-): RecordingContext {
+function locate({ payload, env, project }: Hook) {
   const cwd = payload.cwd ?? project.root;
   const checkout = checkoutAt(cwd, project);
-  const root = checkout?.root ?? project.root;
+  return { checkout, place: placeAt(cwd, checkout?.root ?? project.root, env.TMPDIR) };
+}
+
+function makeContext(hook: Hook, memory: SessionState, problems: string[]): RecordingContext {
+  const { env, project } = hook;
+  const { checkout, place } = locate(hook);
   return {
     at: Date.now(),
     launch: env.HOOKLINE_LAUNCH || String(Math.random()),
-    place: placeAt(cwd, root, env.TMPDIR),
+    place,
     source: {
       agentVersion: /^claude-code_([\d-]+)/.exec(env.AI_AGENT ?? "")?.[1]?.replaceAll("-", "."),
-      repo: identifyRepo(root, checkout),
+      repo: identifyRepo(place.root, checkout),
       branch: checkout && readBranch(checkout),
       policyHash: project.hash,
     },

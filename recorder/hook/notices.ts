@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { digest, type Recording } from "@/core/claude-code";
 import { attempt, messageOf } from "../errors";
 import { claimFile } from "../machine/files";
-import { describeNearLogin, listLogins, parseDsn } from "../machine/logins";
+import { describeNearLogin, findDsnProblem, listLogins, parseDsn } from "../machine/logins";
 import { PRIVATE_FOLDER, privatePath } from "../machine/private-folder";
 import type { Project } from "../project/project";
 import { readSendFailure } from "../sender/send-status";
@@ -21,12 +21,12 @@ export function findDeliveryProblems(project: Project, dsn: string | undefined):
     findFolderProblem(),
     attempt(() => queue.isFull()) && "The spool is full, so new events are dropped. Run: hookline flush",
     origin && describeNearLogin(origin, listLogins(dsn)),
-    dsn && !dsnOrigin && "HOOKLINE_DSN is ignored. It must look like https://TOKEN@hookline.example.com.",
+    findDsnProblem(dsn),
     dsnOrigin &&
       dsnOrigin !== origin &&
       `HOOKLINE_DSN is for ${dsnOrigin}, which this repository's policy does not name, so it is not used.`,
     failure?.status === 401 && `${origin} no longer accepts this machine's token. Run: hookline login`,
-  ].filter((problem) => typeof problem === "string" && problem !== "") as string[];
+  ].flatMap((problem) => problem || []);
 }
 
 function findFolderProblem(): string | undefined {

@@ -1,5 +1,6 @@
-import { join } from "node:path";
-import { readText, writeShared } from "../machine/files";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { readText } from "../machine/files";
 import { findCheckout } from "../project/checkout";
 
 const LINES = "\n# Hookline, installed for one person\n.claude/hookline/\n.claude/settings.local.json\n";
@@ -9,7 +10,9 @@ export function setExcludedFromGit(root: string, isExcluded: boolean): void {
   const checkout = findCheckout(root);
   if (!checkout) return;
   const path = join(checkout.commonFolder, "info", "exclude");
-  const text = readText(path) ?? "";
-  if (text.includes(LINES) !== isExcluded)
-    writeShared(path, isExcluded ? text + LINES : text.replace(LINES, ""));
+  if ((readText(path) ?? "").includes(LINES) === isExcluded) return;
+  mkdirSync(dirname(path), { recursive: true });
+  if (isExcluded) appendFileSync(path, LINES);
+  // To git these are bytes in no encoding, and Latin-1 gives each back as it was.
+  else writeFileSync(path, readFileSync(path, "latin1").replace(LINES, ""), "latin1");
 }

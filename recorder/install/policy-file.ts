@@ -2,7 +2,7 @@ import { formatPolicy, parsePolicy, type Policy, type PolicyReading } from "@/co
 import { digest } from "@/core/claude-code";
 import { JsonDocument } from "@/core/settings";
 import { attempt } from "../errors";
-import { readText, writePrivate, writeShared } from "../machine/files";
+import { isEditable, readText, writePrivate, writeShared } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 import { installPaths } from "../project/install-paths";
 
@@ -20,6 +20,7 @@ export function readPolicyFile(root: string): PolicyFile | undefined {
 /** For commands that change the policy: rewriting one with mistakes would drop the rules that hold them. */
 export function readSoundPolicy(root: string): Policy | undefined {
   const file = readPolicyFile(root);
+  if (file && !isEditable(file.path)) throw new Error(`Save ${file.path} as UTF-8 first.`);
   if (file && (!file.policy || file.problems.length > 0)) {
     throw new Error([`Mend ${file.path} first:`, ...file.problems].join("\n  "));
   }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { type Stats, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
@@ -16,6 +17,11 @@ function ifPresent<Result>(read: () => Result): Result | undefined {
 
 export function readText(path: string): string | undefined {
   return ifPresent(() => readFileSync(path, "utf8"));
+}
+
+/** Whether a file would lose nothing by being read as text and written back. */
+export function isEditable(path: string): boolean {
+  return ifPresent(() => isUtf8(readFileSync(path))) ?? true;
 }
 
 export function listFolder(path: string): string[] {

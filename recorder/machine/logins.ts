@@ -36,11 +36,12 @@ function writeLogins(logins: Login[]): void {
   writePrivate(LOGINS_FILE, `${JSON.stringify(logins, null, 2)}\n`);
 }
 
-/** `https://TOKEN@hookline.example.com` */
+/** `https://TOKEN@hookline.example.com`. Plain HTTP beyond this machine needs `?allow-http` after it. */
 export function parseDsn(dsn: string | undefined): Login | undefined {
   const origin = originOf(dsn);
   if (!dsn || !origin) return undefined;
-  const { username, password } = new URL(dsn);
+  const { username, password, searchParams } = new URL(dsn);
+  if (isExposed(origin) && !searchParams.has("allow-http")) return undefined;
   const token = attempt(() => decodeURIComponent(password || username));
   return token ? { origin, token } : undefined;
 }
@@ -51,6 +52,19 @@ export function originOf(url: string | undefined): string | undefined {
 
 export function isLoopback(origin: string): boolean {
   return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(origin).hostname);
+}
+
+/** Whether others on the network could read a token that is sent there. */
+export function isExposed(origin: string): boolean {
+  return origin.startsWith("http:") && !isLoopback(origin);
+}
+
+export function findDsnProblem(dsn: string | undefined): string | undefined {
+  if (!dsn || parseDsn(dsn)) return undefined;
+  const origin = originOf(dsn);
+  return origin && isExposed(origin) && !dsn.includes("?allow-http")
+    ? `HOOKLINE_DSN is ignored: ${origin} is plain HTTP, so others on the network could read its token. Use HTTPS, or end it with ?allow-http.`
+    : "HOOKLINE_DSN is ignored. It must look like https://TOKEN@hookline.example.com.";
 }
 
 /** Explains a login that looks right for a server but is for another origin, as localhost and 127.0.0.1 are. */

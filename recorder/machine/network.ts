@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import { readJson, writePrivate } from "./files";
+import { readJson, remove, writePrivate } from "./files";
 import { privatePath } from "./private-folder";
 
 const NETWORK_FILE = privatePath("network.json");
@@ -21,6 +21,11 @@ export function currentNetworkSettings(): Record<string, string> {
 /** The resident process keeps none of the agent's environment, so `login` saves these for it. */
 export function saveNetworkSettings(): void {
   writePrivate(NETWORK_FILE, JSON.stringify(currentNetworkSettings()));
+}
+
+/** A proxy's address may hold a password. */
+export function forgetNetworkSettings(): void {
+  remove(NETWORK_FILE);
 }
 
 export function savedNetworkSettings(): Record<string, string> | undefined {

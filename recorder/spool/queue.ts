@@ -58,7 +58,7 @@ export class Queue {
   }
 
   hasSealedSegment(): boolean {
-    return this.segments().some((path) => path !== this.openPath);
+    return this.sealedSegments().length > 0;
   }
 
   bytes(): number {
@@ -72,14 +72,15 @@ export class Queue {
   /** The oldest sealed segment. The open one is sealed only when no other waits, so an outage makes few files. */
   nextSegment(): string | undefined {
     if (this.segments()[0] === this.openPath) this.seal();
-    return this.segments().find((path) => path !== this.openPath);
+    return this.sealedSegments()[0];
   }
 
   moveTo(other: Queue): void {
     if (this.isEmpty()) return;
     this.seal();
     mkdirSync(other.folder, { recursive: true, mode: 0o700 });
-    for (const path of this.segments()) renameSync(path, join(other.folder, basename(path)));
+    // A hook may have opened a new segment meanwhile, whose name is that of the other queue's own.
+    for (const path of this.sealedSegments()) renameSync(path, join(other.folder, basename(path)));
     attempt(() => rmdirSync(this.folder));
   }
 
@@ -88,6 +89,10 @@ export class Queue {
     return listFolder(this.folder)
       .filter((name) => name.endsWith(".jsonl"))
       .map((name) => join(this.folder, name));
+  }
+
+  private sealedSegments(): string[] {
+    return this.segments().filter((path) => path !== this.openPath);
   }
 
   private isOpenSegmentFull(): boolean {

@@ -1,7 +1,8 @@
 import type { Place } from "@/core/paths";
 import type { Origin } from "@/core/transcripts";
 import { identifyRepo } from "../project/identity";
-import { checkoutAt, placeAt, type Project } from "../project/project";
+import { checkoutAt, placeAt } from "../project/place";
+import type { Project } from "../project/project";
 import { readAgentType } from "./transcript-files";
 
 /** Claude Code makes worktrees here, and has often removed one by the time that its transcript is read. */

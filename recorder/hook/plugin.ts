@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readCall } from "@/core/calls";
-import { answerFor, readPayload, withNotices } from "@/core/claude-code";
+// The folder's index would also load all that records.
+import { answerFor, withNotices } from "@/core/claude-code/answers";
+import { readPayload } from "@/core/claude-code/payload";
 import { compilePolicy, judge, parsePolicy } from "@/core/policy";
 import { BUNDLE_PATH } from "../build";
 import { readText, realPath } from "../machine/files";
 import { findCheckout } from "../project/checkout";
-import { checkoutAt, placeAt } from "../project/project";
+import { checkoutAt, placeAt } from "../project/place";
 
 /**
  * Answers a hook by the policy beside this file. A plugin runs in every folder that its person opens, none of
@@ -23,7 +25,7 @@ export function answerAsPlugin(): void {
 
   const launchFolder = realPath(process.env.CLAUDE_PROJECT_DIR || payload.cwd || ".");
   const cwd = payload.cwd ?? launchFolder;
-  const project = { root: launchFolder, checkout: findCheckout(launchFolder), origin: undefined, problems };
+  const project = { root: launchFolder, checkout: findCheckout(launchFolder) };
   const place = placeAt(cwd, checkoutAt(cwd, project)?.root ?? launchFolder, process.env.TMPDIR);
   const call = readCall(payload.tool_name ?? "unknown", payload.tool_input, place);
   const unjudged = call.judged === "none" ? [`No command or path rule judges ${payload.tool_name}.`] : [];
