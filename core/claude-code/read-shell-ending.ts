@@ -1,10 +1,9 @@
 import type { Call } from "../calls";
 import { readEndedLine, spellCommand } from "../commands";
-import { EVENT_LIMITS, type Outcome, type Run } from "../events/schema";
+import { type Outcome, type Run } from "../events/schema";
 import type { Policy } from "../policy";
 import { compileRulePattern } from "../policy/command-pattern";
-import { redact } from "../redaction";
-import type { Command } from "../shell";
+import { type Command, isAmong } from "../shell";
 import type { Ending } from "./endings";
 import { cleanOutput, type Failure, readFailure } from "./failure-output";
 
@@ -32,8 +31,23 @@ export function readShellEnding(
   const failed = runs.filter(({ check, result }) => check && result === "failed");
   // Of a line that succeeded, nothing is kept unless a check in it failed.
   const errors = status === "failed" || failed.length > 0 ? readErrors([...failed, ...runs]) : {};
-  const editedPaths = edits.editedPaths?.map((path) => redact(path).slice(0, EVENT_LIMITS.path));
-  return { runs, learned: { ...errors, ...edits, ...(editedPaths && { editedPaths }) } };
+  if (errors.excerpt && showsFiles(call, runs))
+    errors.excerpt = errors.excerpt.match(PRINTERS_OWN_ERROR)?.join("\n");
+  return { runs, learned: { ...errors, ...edits } };
+}
+
+const PRINTERS = "cat tac nl head tail less more bat sed awk cut sort grep rg jq yq diff";
+const PRINTERS_OWN_ERROR = new RegExp(`^(?:${PRINTERS.replaceAll(" ", "|")}|fatal): .*`, "gm");
+
+/** A file's lines cannot be told from errors in the same output. One that the line wrote holds its own output. */
+function showsFiles({ touches, writes }: Call, runs: Run[]): boolean {
+  return (
+    runs.some(({ family }) => /^git (?:diff|show)$/.test(family)) ||
+    touches.some(
+      ({ effect, command, path }) =>
+        effect === "read" && isAmong(command?.program, PRINTERS) && !writes.includes(path),
+    )
+  );
 }
 
 /** Where checks ran. `npm test -w web` runs in a package that only its selection names. */

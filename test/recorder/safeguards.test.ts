@@ -123,3 +123,21 @@ describe("people's files", () => {
     expect(machine.read(POLICY)).toBe(edited);
   });
 });
+
+test("a file that a line prints is not quoted among its errors", async () => {
+  const machine = await installed(undefined, { env: { HOOKLINE_RESIDENT: "0" } });
+  const output = "not ok 1 - adds\n# fail 1\nError: a line of the file";
+  const missing = "cat: gone.md: No such file or directory";
+  const cases = [
+    ["npm test | tail -3; cat notes.md", { tool_response: { stdout: output } }, undefined],
+    ["git diff && npm test", { error: `Exit code 1\n${output}` }, undefined],
+    ["cat notes.md gone.md", { error: `Exit code 1\n${output}\n${missing}` }, missing],
+    ["npm test | tail -3", { tool_response: { stdout: output } }, expect.stringContaining("not ok 1")],
+    ["npm test > log; tail log", { tool_response: { stdout: output } }, expect.stringContaining("not ok 1")],
+  ] as const;
+  for (const [command, ending, excerpt] of cases) {
+    const hook_event_name = "error" in ending ? "PostToolUseFailure" : "PostToolUse";
+    await machine.fire(machine.bash(command, { hook_event_name, ...ending }));
+    expect(machine.spooled().at(-1)?.outcome?.excerpt, command).toEqual(excerpt);
+  }
+});
