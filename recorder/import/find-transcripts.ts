@@ -44,7 +44,10 @@ export async function findTranscripts(project: Project, given: string | undefine
   const paths = statOf(folder)?.isFile() ? withSubagents(folder) : listTranscripts(folder);
   for (const path of paths) {
     const transcript = await readHead(path).catch((error: unknown) => void problems.push(messageOf(error)));
-    if (transcript) all.set(path, transcript);
+    if (typeof transcript === "object") all.set(path, transcript);
+    // In Claude Code's own folder, such a file may be any repository's.
+    else if (transcript === "damaged" && given !== undefined)
+      problems.push(`${path} was left out: a transcript has one JSON object on each line.`);
   }
   // A subagent starts wherever its parent has gone by then.
   for (const transcript of all.values())
@@ -66,15 +69,19 @@ export async function findTranscripts(project: Project, given: string | undefine
   return { folder, transcripts, others: all.size - transcripts.length, unclaimedFolders, problems };
 }
 
-/** Undefined for a file with no message in it. */
-async function readHead(path: string): Promise<Transcript | undefined> {
+/** A file with no message in it is `damaged` if it seems to hold rows that cannot be read. */
+async function readHead(path: string): Promise<Transcript | "empty" | "damaged"> {
+  let isDamaged = false;
   for await (const { bytes } of streamLines(path, MAX_LINE_BYTES)) {
-    const row = bytes?.includes('"cwd"') ? readRow(decodeShortened(bytes)) : "other";
+    if (!bytes?.includes('"cwd"')) continue;
+    const line = decodeShortened(bytes);
+    const row = readRow(line);
+    isDamaged ||= row === "damaged" || !line.trimStart().startsWith("{");
     if (typeof row === "string") continue;
     const { size = 0, birthtimeMs = 0 } = statOf(path) ?? {};
     return { path, bytes: size, launchFolder: row.cwd, isFork: isCopiedPrompt(row), createdAt: birthtimeMs };
   }
-  return undefined;
+  return isDamaged ? "damaged" : "empty";
 }
 
 function isInRepository(folder: string, { root, checkout }: Project): boolean {

@@ -141,3 +141,17 @@ test("a file that a line prints is not quoted among its errors", async () => {
     expect(machine.spooled().at(-1)?.outcome?.excerpt, command).toEqual(excerpt);
   }
 });
+
+test.each([
+  ["a JSON array", (rows: object[]) => JSON.stringify(rows)],
+  ["indented JSON", (rows: object[]) => JSON.stringify(rows, null, 2)],
+  ["rows with no newline between", (rows: object[]) => rows.map((row) => JSON.stringify(row)).join("\r")],
+])("import names a transcript that was saved as %s", async (_, format) => {
+  const machine = await installed();
+  const row = { type: "user", cwd: machine.repo, sessionId: "s", timestamp: new Date(), message: {} };
+  machine.write("saved/a.jsonl", format([row, row]));
+  expect(await machine.cli(["import", "saved"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("a.jsonl was left out"),
+  });
+});
