@@ -36,6 +36,8 @@ export interface PublishedPolicy {
   policy: unknown;
   /** The hash of every published version, oldest first. A policy that is not among them has local edits. */
   hashes: string[];
+  /** The hashes of edits made in git that a version has taken in. They are safe to overwrite. */
+  adopted?: string[];
 }
 
 /** The answer to `POST /api/v1/login` with `{ machine }`, a name for this machine. */

@@ -3,6 +3,7 @@ import { useRouter } from "next/navigation";
 import { ResponsiveContainer, Treemap as Chart } from "recharts";
 
 export type Tile = {
+  /** A path. Its last part is what tells tiles apart, so that comes first. */
   name: string;
   note: string;
   size: number;
@@ -19,6 +20,7 @@ export default function Treemap({ tiles }: { tiles: Tile[] }) {
   function draw({ x, y, width, height, index, depth }: Box) {
     const tile = tiles[index];
     if (!tile || depth === 0) return <g />;
+    const [, parent, own] = /^(.*\/)?([^/]+\/?)$/.exec(tile.name) ?? [];
     return (
       <foreignObject x={x} y={y} width={width} height={height}>
         <a
@@ -37,7 +39,8 @@ export default function Treemap({ tiles }: { tiles: Tile[] }) {
         >
           {width > 64 && height > 44 && (
             <span className="block px-2 py-1.5">
-              <code className="block truncate font-medium">{tile.name}</code>
+              <code className="block truncate font-medium">{own ?? tile.name}</code>
+              {parent && height > 62 && <code className="block truncate">{parent}</code>}
               <span className="block truncate text-xs">{tile.note}</span>
             </span>
           )}

@@ -17,7 +17,10 @@ const FACET_COLUMNS = ["value", "events"] satisfies (keyof FacetRow)[];
 const facetsQuerySchema = v.object({ ...listEntries, facet: v.picklist(["folder", "branch"]) });
 
 /** The values that a filter can take, given the other filters. */
-async function listFacet(query: v.InferOutput<typeof facetsQuerySchema>, page: Page): Promise<List<FacetRow>> {
+async function listFacet(
+  query: v.InferOutput<typeof facetsQuerySchema>,
+  page: Page,
+): Promise<List<FacetRow>> {
   const value = raw(VALUES[query.facet]);
   const values = sql`
     SELECT ${value} AS value, sum(count) AS events

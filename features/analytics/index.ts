@@ -1,6 +1,7 @@
 export { facetList } from "./facets";
 export {
-  allTime, contains,
+  allTime,
+  contains,
   type Filters,
   filtersSchema,
   inSlice,
@@ -11,6 +12,6 @@ export {
 } from "./filters";
 export { MEASURE_NAMES, type MeasureName } from "./measure-names";
 export { countsEachEventOnce, countsToward, keyOf } from "./measures";
-export { addToRollups, countEvents, measured, REPO_OF_ROW } from "./rollups";
+export { addToRollups, countEvents, measured, REPO_OF_ROW, takeFromRollups } from "./rollups";
 export { sortedPage, sortSchema } from "./sorted-page";
 export { latestEvents } from "./latest-events";

@@ -13,7 +13,8 @@ export function latestEvents(slice: Slice, condition: Sql, total: number, { limi
   const order = sql`ORDER BY at DESC, id DESC`;
   const page = sql`${order} LIMIT ${limit} OFFSET ${offset}`;
   // OFFSET 0 makes Postgres plan the subquery by itself.
-  if (total <= FEW) return sql`SELECT * FROM (SELECT * FROM events WHERE ${inSlice(slice, "at")} AND ${condition} OFFSET 0) events ${page}`;
+  if (total <= FEW)
+    return sql`SELECT * FROM (SELECT * FROM events WHERE ${inSlice(slice, "at")} AND ${condition} OFFSET 0) events ${page}`;
   const everyScope = { ...slice, scopeIds: undefined };
   return sql`SELECT * FROM (SELECT * FROM events WHERE ${inSlice(everyScope, "at")} ${order} OFFSET 0) events
     WHERE ${inSlice(slice, "at")} AND ${condition} ${page}`;

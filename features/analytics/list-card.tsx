@@ -37,7 +37,7 @@ interface ListCardProps<Row> {
   searchLabel?: string;
   /** What there is none of, where the rows' own noun would be odd. */
   emptyNoun?: string;
-  
+
   isLive?: boolean;
 }
 
@@ -51,8 +51,9 @@ export function ListCard<Row>({
   rowKey,
   defaultSort,
   hint,
-  searchLabel = "Search", emptyNoun = noun,
-  
+  searchLabel = "Search",
+  emptyNoun = noun,
+
   isLive,
 }: ListCardProps<Row>) {
   const { query: filters, isFiltered, setFilters } = useFilters();
@@ -80,7 +81,6 @@ export function ListCard<Row>({
       note={query.data && plural(query.data.total, noun)}
       actions={
         <>
-          
           <span className="relative flex w-52 min-w-0 grow items-center">
             <Search aria-hidden className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
             <Input

@@ -107,9 +107,7 @@ export function countsToward(name: MeasureName, key?: string, part?: string): Sq
   const conditions = [raw(measure.where)];
   if (key !== undefined) {
     conditions.push(
-      measure.keys
-        ? sql`${raw(measure.keys)} @> ARRAY[${key}::text]`
-        : sql`${keyOf(name)} = ${key}`,
+      measure.keys ? sql`${raw(measure.keys)} @> ARRAY[${key}::text]` : sql`${keyOf(name)} = ${key}`,
     );
   }
   if (part !== undefined) {

@@ -1,6 +1,16 @@
 import * as v from "valibot";
 import type { Refuser } from "@/core/events/schema";
-import { contains, countsToward, inSlice, keyOf, listEntries, measured, sortedPage, sortSchema, toSlice } from "@/features/analytics";
+import {
+  contains,
+  countsToward,
+  inSlice,
+  keyOf,
+  listEntries,
+  measured,
+  sortedPage,
+  sortSchema,
+  toSlice,
+} from "@/features/analytics";
 import { sql } from "@/server/database";
 import type { List, Page } from "@/server/http";
 import type { NextStep } from "./what-next";

@@ -26,12 +26,21 @@ export async function recomputeNextSteps(transaction: Transaction, sessionIds: n
     moments.flatMap((moment, index) => {
       if (moment.status !== "refused") return [];
       const { id, rule, policy } = moment;
-      const advice = rule === null ? undefined : describeRule(policy?.rules.find((each) => each.id === rule) ?? { id: rule }).instead;
-      return [{ eventId: id, next: readWhatNext(moment, moments.slice(index + 1, index + 1 + MAX_LATER), advice) }];
+      const advice =
+        rule === null
+          ? undefined
+          : describeRule(policy?.rules.find((each) => each.id === rule) ?? { id: rule }).instead;
+      return [
+        { eventId: id, next: readWhatNext(moment, moments.slice(index + 1, index + 1 + MAX_LATER), advice) },
+      ];
     }),
   );
-  await transaction.nextStep.deleteMany({ where: { eventId: { in: refusals.map(({ eventId }) => eventId) } } });
-  await transaction.nextStep.createMany({ data: refusals.flatMap(({ eventId, next }) => (next ? [{ eventId, ...next }] : [])) });
+  await transaction.nextStep.deleteMany({
+    where: { eventId: { in: refusals.map(({ eventId }) => eventId) } },
+  });
+  await transaction.nextStep.createMany({
+    data: refusals.flatMap(({ eventId, next }) => (next ? [{ eventId, ...next }] : [])),
+  });
 }
 
 /** A policy can arrive after the events that it judged, and its rules' advice is what tells a suggested way. */
@@ -39,5 +48,8 @@ export async function recomputeNextStepsUnder(transaction: Transaction, policyHa
   const sessions = await transaction.$queryRaw<{ id: number }[]>`
     SELECT id FROM sessions WHERE id IN (SELECT session_id FROM events WHERE status = 'refused' AND policy_hash = ${policyHash})
     ORDER BY key FOR NO KEY UPDATE`;
-  await recomputeNextSteps(transaction, sessions.map(({ id }) => id));
+  await recomputeNextSteps(
+    transaction,
+    sessions.map(({ id }) => id),
+  );
 }

@@ -29,7 +29,9 @@ function followsAdvice(call: Moment, refused: Moment, advice: string): boolean {
   const traits = (moment: Moment) => [
     // A single word such as `find` or `make` may be plain English, unless it opens the advice.
     ...(moment.families ?? []).filter((family) => family.includes(" ") || family === words.find(Boolean)),
-    ...wordsOf(moment).filter((word) => word.startsWith("--")).map((flag) => flag.replace(/=.*/, "")),
+    ...wordsOf(moment)
+      .filter((word) => word.startsWith("--"))
+      .map((flag) => flag.replace(/=.*/, "")),
     ...pathsOf(moment).filter((path) => /[./]/.test(path)),
   ];
   const before = new Set(traits(refused));
@@ -37,7 +39,9 @@ function followsAdvice(call: Moment, refused: Moment, advice: string): boolean {
 }
 
 function overlaps(paths: string[] = [], targets: string[] = []): boolean {
-  return paths.some((path) => targets.some((target) => path === target || (target !== "" && path.startsWith(`${target}/`))));
+  return paths.some((path) =>
+    targets.some((target) => path === target || (target !== "" && path.startsWith(`${target}/`))),
+  );
 }
 
 function reachesTarget(call: Moment, refused: Moment): boolean {
@@ -47,11 +51,18 @@ function reachesTarget(call: Moment, refused: Moment): boolean {
   if (then.builtins?.length) return then.builtins.some((rule) => now.builtins?.includes(rule));
   if (!refused.families) return call.tool === refused.tool;
   const operands = (moment: Moment) => wordsOf(moment).filter((word) => !word.startsWith("-"));
-  return refused.families.every((family) => call.families?.includes(family)) && operands(refused).every((word) => operands(call).includes(word));
+  return (
+    refused.families.every((family) => call.families?.includes(family)) &&
+    operands(refused).every((word) => operands(call).includes(word))
+  );
 }
 
 /** What the agent did after a refusal, and the call that shows it. Undefined while it may yet do anything. */
-export function readWhatNext(refused: Moment, later: Moment[], advice: string | undefined): { step: NextStep; nextId?: string } | undefined {
+export function readWhatNext(
+  refused: Moment,
+  later: Moment[],
+  advice: string | undefined,
+): { step: NextStep; nextId?: string } | undefined {
   // A person's refusal ends the turn, so there the agent's answer is in the next one.
   let isInTurn = refused.refusedBy !== "person";
   let calls = 0;
@@ -60,8 +71,10 @@ export function readWhatNext(refused: Moment, later: Moment[], advice: string | 
     if (moment.kind === "prompt" && !isInTurn) isInTurn = true;
     else if (moment.subagent !== refused.subagent && isInTurn) continue;
     else if (moment.kind === "outcome") {
-      if (moment.status === "ok" && advice && followsAdvice(moment, refused, advice)) return { step: "suggested-way", nextId: moment.id };
-      if (moment.status === "ok" && reachesTarget(moment, refused)) return { step: "other-way", nextId: moment.id };
+      if (moment.status === "ok" && advice && followsAdvice(moment, refused, advice))
+        return { step: "suggested-way", nextId: moment.id };
+      if (moment.status === "ok" && reachesTarget(moment, refused))
+        return { step: "other-way", nextId: moment.id };
       if (++calls === WINDOW) return { step: "gave-up" };
     } else if (isInTurn) return { step: "gave-up" };
   }

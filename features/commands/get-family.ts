@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { countEvents, countsToward, filtersSchema,  latestEvents, toSlice } from "@/features/analytics";
+import { countEvents, countsToward, filtersSchema, latestEvents, toSlice } from "@/features/analytics";
 import { db } from "@/server/database";
 import { queryText } from "@/server/http";
 
@@ -22,7 +22,10 @@ export async function getFamily({
 }: v.InferOutput<typeof familyQuerySchema>): Promise<Family> {
   const slice = await toSlice(filters);
   const latest = async (measure: "runs" | "failed-runs") => {
-    return latestEvents(slice, countsToward(measure, command), await countEvents(slice, measure, command), { limit: MAX_RUNS_READ, offset: 0 });
+    return latestEvents(slice, countsToward(measure, command), await countEvents(slice, measure, command), {
+      limit: MAX_RUNS_READ,
+      offset: 0,
+    });
   };
   const [runs, failedRuns] = await Promise.all([latest("runs"), latest("failed-runs")]);
   const [variants, errors] = await Promise.all([

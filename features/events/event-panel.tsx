@@ -86,7 +86,10 @@ function EventDetails({ event }: { event: EventRow }) {
         </p>
       )),
     "Refused by": event.refusedBy && REFUSER_LABELS[event.refusedBy],
-    Then: event.next && (filterLink(event.next.id && NEXT_LABELS[event.next.step], { event: event.next.id }) ?? NEXT_LABELS[event.next.step]),
+    Then:
+      event.next &&
+      (filterLink(event.next.id && NEXT_LABELS[event.next.step], { event: event.next.id }) ??
+        NEXT_LABELS[event.next.step]),
     Rules: event.rules?.map((rule, index) => (
       <span key={rule} className="flex flex-wrap items-center gap-2">
         {stages?.[index] && <StageBadge stage={stages[index]} />}

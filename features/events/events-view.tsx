@@ -14,7 +14,13 @@ import { EventPanel } from "./event-panel";
 import type { EventRow } from "./event-rows";
 import { KIND_LABELS, STATUSES } from "./event-words";
 
-const CHIPS = { session: "Session", server: "MCP server", line: "Line", model: "Model", next: "Then" } as const;
+const CHIPS = {
+  session: "Session",
+  server: "MCP server",
+  line: "Line",
+  model: "Model",
+  next: "Then",
+} as const;
 const EVIDENCE_LABELS = {
   all: "Evidence for",
   wrong: "Marked wrong",

@@ -7,7 +7,8 @@ import {
   inSlice,
   listEntries,
   MEASURE_NAMES,
-  countEvents, latestEvents,
+  countEvents,
+  latestEvents,
   toSlice,
 } from "@/features/analytics";
 import { NEXT_STEPS } from "@/features/blocked";
@@ -81,15 +82,16 @@ async function listEvents(
     status !== undefined && sql`status = ${status}`,
     session !== undefined && sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`,
   ].filter((condition) => condition !== false);
-  const where = join(
-    [evidence ? sql`true` : countsToward(measure, key, part), ...narrowing],
-    " AND ",
-  );
+  const where = join([evidence ? sql`true` : countsToward(measure, key, part), ...narrowing], " AND ");
 
   const total =
     narrowing.length === 0 && countsEachEventOnce(measure, key)
       ? await countEvents(slice, measure, key, part)
-      : (await db().$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total FROM events WHERE ${inSlice(slice, "at")} AND ${where}`)[0].total;
+      : (
+          await db().$queryRaw<
+            [{ total: number }]
+          >`SELECT count(*)::int AS total FROM events WHERE ${inSlice(slice, "at")} AND ${where}`
+        )[0].total;
   const rows = total === 0 ? [] : await readEventRows(latestEvents(slice, where, total, page));
   return { rows, total };
 }

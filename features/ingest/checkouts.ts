@@ -3,8 +3,15 @@ import { groupBy } from "@/core/group-by";
 import { toJson, type Transaction } from "@/server/database";
 
 /** Keeps what a machine last reported from each repository. An event that arrives late changes nothing. */
-export async function noteCheckouts(transaction: Transaction, tokenId: number, events: HookEvent[], repoIds: Map<string, number>): Promise<void> {
-  const newestFirst = events.filter(({ isImported, kind }) => !isImported && kind !== "usage").sort((a, b) => b.at - a.at);
+export async function noteCheckouts(
+  transaction: Transaction,
+  tokenId: number,
+  events: HookEvent[],
+  repoIds: Map<string, number>,
+): Promise<void> {
+  const newestFirst = events
+    .filter(({ isImported, kind }) => !isImported && kind !== "usage")
+    .sort((a, b) => b.at - a.at);
   const rows = [...groupBy(newestFirst, ({ repo }) => repoIds.get(repo.key))].map(([repoId, own]) => {
     const [last, start] = [own[0], own.find(({ kind }) => kind === "session-start")];
     return {

@@ -12,7 +12,7 @@ export async function ingestBatch(actor: Actor, { batch, events: inputs }: Batch
   const { events, rejections } = readBatch(inputs, Date.now());
   const scopes = await ensureScopes(actor.id, events);
   const stored = await storeEvents(actor, events, scopes);
-  if (stored > 0) await advancePulse();
+  if (events.length > 0) await advancePulse();
   return {
     batch,
     stored,

@@ -2,15 +2,18 @@ import type { HookEvent } from "@/core/events/schema";
 import { addToRollups } from "@/features/analytics";
 import { recomputeNextSteps } from "@/features/blocked";
 import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
+import { recordSwitches } from "@/features/suggestions";
 import type { Actor } from "@/server/auth";
 import { db, sql, toJson, type Transaction } from "@/server/database";
 import { noteCheckouts } from "./checkouts";
+import { claimIds } from "./claim-ids";
 import { toEventRow } from "./event-row";
 import type { Scopes } from "./scopes";
 
-
-
-/** Stores the events that are new, with all that is derived from them, in one transaction. Returns how many. */
+/**
+ * Stores the events that are new, with all that is derived from them, in one transaction, and returns how many.
+ * Each step locks rows in a fixed order, so that overlapping batches wait and do not deadlock.
+ */
 export async function storeEvents(
   actor: Actor,
   events: HookEvent[],
@@ -18,7 +21,7 @@ export async function storeEvents(
 ): Promise<number> {
   await ensurePartitions(events);
   return db().$transaction(async (transaction) => {
-    const fresh = await claimIds(transaction, events);
+    const { fresh, supersededCount } = await claimIds(transaction, events, actor.id);
     if (fresh.length === 0) return 0;
     const sessionIds = await extendSessions(transaction, actor.id, fresh, scopeIdOf);
     const rows = fresh.map((event) =>
@@ -38,25 +41,16 @@ export async function storeEvents(
     );
     await recomputeEpisodes(transaction, [...changed]);
     await recomputeNextSteps(transaction, [...sessionIds.values()]);
-    return fresh.length;
+    const outcomeTimes = fresh.filter(({ kind }) => kind === "outcome").map(({ at }) => at);
+    if (outcomeTimes.length > 0)
+      await recordSwitches(transaction, [...sessionIds.values()], Math.min(...outcomeTimes));
+    return fresh.length - supersededCount;
   });
 }
 
 async function ensurePartitions(events: HookEvent[]): Promise<void> {
   const months = new Set(events.map(({ at }) => new Date(at).toISOString().slice(0, 7)));
   for (const month of months) await db().$executeRaw`SELECT ensure_event_partition(${new Date(month)})`;
-}
-
-/** Rows are locked in a fixed order, here and below, so that overlapping batches wait and never deadlock. */
-async function claimIds(transaction: Transaction, events: HookEvent[]): Promise<HookEvent[]> {
-  const keys = events.map(({ id, at }) => ({ id, at: new Date(at) }));
-  const [{ ids }] = await transaction.$queryRaw<[{ ids: string | null }]>`
-    WITH claimed AS (
-      INSERT INTO event_keys SELECT * FROM json_populate_recordset(NULL::event_keys, ${toJson(keys)}::json) ORDER BY id
-      ON CONFLICT DO NOTHING RETURNING id
-    ) SELECT replace(string_agg(id::text, ','), '-', '') AS ids FROM claimed`;
-  const claimed = new Set(ids?.split(","));
-  return events.filter(({ id }) => claimed.has(id));
 }
 
 /** The lock on a session's row also makes batches take turns at its episodes. */
@@ -88,4 +82,3 @@ async function extendSessions(
     RETURNING id, key`;
   return new Map(sessions.map(({ key, id }) => [key, id]));
 }
-

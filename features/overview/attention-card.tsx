@@ -18,11 +18,29 @@ interface Item {
   detail: ReactNode;
 }
 
-function useItems({ troubledMachines, newRisks, readyRules, worseningFiles, quietMachines }: Attention): Item[] {
+function useItems({
+  troubledMachines,
+  proposals,
+  newRisks,
+  readyRules,
+  worseningFiles,
+  quietMachines,
+}: Attention): Item[] {
   const { href, eventsHref } = useFilters();
   const kinds: Item[][] = [
     troubledMachines.map(({ machine, person, repoId, problem }) => ({
-      label: "Not fully running", tone: "failed", href: href("/policy", { repo: repoId, show: "adoption" }), subject: machine, detail: `${person}: ${problem}`,
+      label: "Not fully running",
+      tone: "failed",
+      href: href("/policy", { repo: repoId, show: "adoption" }),
+      subject: machine,
+      detail: `${person}: ${problem}`,
+    })),
+    proposals.map(({ id, repoId, summary, author }) => ({
+      label: "Proposal",
+      tone: "log",
+      href: href("/policy", { repo: repoId, proposal: id }),
+      subject: summary,
+      detail: `From ${author}. It waits for an admin.`,
     })),
     newRisks.map(({ rule, title, part, calls, sample }) => ({
       label: "New risk",

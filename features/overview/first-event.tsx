@@ -39,7 +39,7 @@ export function FirstEvent() {
         <Step number={3} title="Commit the .claude folder">
           <p className="text-muted">
             After <code className="text-ink">git pull</code>, teammates have the same rules with nothing to
-            install.
+            install. Their events show here once they log in; Settings has the command.
           </p>
         </Step>
       </ol>

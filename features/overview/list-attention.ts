@@ -20,6 +20,7 @@ export interface Attention {
   troubledMachines: { machine: string; person: string; repoId: number; problem: string }[];
   /** Calls that a built-in rule spots, of a kind not seen in the period before. */
   newRisks: { rule: string; title: string; part: string; calls: number; sample: string | null }[];
+  proposals: { id: number; repoId: number; summary: string; author: string }[];
   readyRules: ReadyRule[];
   /** Files that broke at least half again as often as in the period before. */
   worseningFiles: { repoId: number; repo: string; path: string; breaks: number; previousBreaks: number }[];
@@ -29,17 +30,22 @@ export interface Attention {
 
 export async function listAttention(filters: Filters): Promise<Attention> {
   const slice = await toSlice(filters);
-  const [troubledMachines, newRisks, readyRules, worseningFiles, quietMachines] = await Promise.all([
-    listTroubledMachines(slice, filters),
-    listNewRisks(slice),
-    listReadyRules(filters.repo, MAX_OF_A_KIND),
-    listWorseningFiles(slice),
-    listQuietMachines(filters),
-  ]);
-  return { troubledMachines, newRisks, readyRules, worseningFiles, quietMachines };
+  const [troubledMachines, proposals, newRisks, readyRules, worseningFiles, quietMachines] =
+    await Promise.all([
+      listTroubledMachines(slice, filters),
+      listProposals(filters),
+      listNewRisks(slice),
+      listReadyRules(filters.repo, MAX_OF_A_KIND),
+      listWorseningFiles(slice),
+      listQuietMachines(filters),
+    ]);
+  return { troubledMachines, proposals, newRisks, readyRules, worseningFiles, quietMachines };
 }
 
-function listTroubledMachines(slice: Slice, { repo, person }: Filters): Promise<Attention["troubledMachines"]> {
+function listTroubledMachines(
+  slice: Slice,
+  { repo, person }: Filters,
+): Promise<Attention["troubledMachines"]> {
   return db().$queryRaw`
     SELECT machine, person, "repoId", problem FROM (
       SELECT DISTINCT ON (people.id, tokens.name, repo_id) tokens.name AS machine, people.name AS person, repo_id AS "repoId",
@@ -49,6 +55,16 @@ function listTroubledMachines(slice: Slice, { repo, person }: Filters): Promise<
         AND people.id = coalesce(${person ?? null}::int, people.id) AND repo_id = coalesce(${repo ?? null}::int, repo_id)
       ORDER BY people.id, tokens.name, repo_id, started_at DESC
     ) latest WHERE problem IS NOT NULL ORDER BY started_at DESC LIMIT ${MAX_OF_A_KIND}`;
+}
+
+async function listProposals({ repo: repoId }: Filters): Promise<Attention["proposals"]> {
+  const waiting = await db().proposal.findMany({
+    where: { repoId },
+    orderBy: { id: "asc" },
+    take: MAX_OF_A_KIND,
+    include: { author: { select: { name: true } } },
+  });
+  return waiting.map(({ id, repoId, summary, author }) => ({ id, repoId, summary, author: author.name }));
 }
 
 async function listNewRisks(slice: Slice): Promise<Attention["newRisks"]> {

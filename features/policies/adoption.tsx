@@ -44,7 +44,8 @@ export function AdoptionNotice({ repoId, version }: { repoId: number; version: n
             {current === 0 && (
               <>
                 To enforce it, run{" "}
-                <code className="font-medium wrap-anywhere">node {RECORDER_PATH} pull</code> and commit.
+                <code className="font-medium wrap-anywhere">node {RECORDER_PATH} pull</code> at the
+                repository’s root, and commit.
               </>
             )}
             {current > 0 && !isEverywhere && "Once it is committed, the others get it with git pull."}

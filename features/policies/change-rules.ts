@@ -4,9 +4,10 @@ import type { Actor } from "@/server/auth";
 import { Refusal } from "@/server/errors";
 import { idText, queryText } from "@/server/http";
 import { type Change, changeSchema } from "./change";
-import { getLatest, getRepo, readStored } from "./latest-version";
+import { getLatest, getRepo } from "./latest-version";
 import { propose } from "./proposals";
 import { addVersion, publishChange, withPolicyLocks } from "./publish";
+import { planRestore } from "./restore";
 
 const id = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 31 - 1));
 const reason = v.pipe(v.string(), v.trim(), v.nonEmpty("Say why, for the history"), v.maxLength(1000));
@@ -84,19 +85,9 @@ export function restorePolicy(
         `Someone has published version ${latest.version} since. Look at it, then try again.`,
       );
     }
-    const kept = await transaction.policy.findUnique({
-      where: { repoId_hash: { repoId, hash } },
-      include: { versions: { orderBy: { version: "asc" }, take: 1 } },
-    });
-    if (!kept) throw new Refusal(404, "This repository's history has no such policy.");
-    const [earlier] = kept.versions;
-    const summary = earlier ? `Rolled back to version ${earlier.version}` : "Adopted an edit made in git";
+    const { policy, ...note } = await planRestore(transaction, latest, hash);
     return {
-      version: await addVersion(transaction, latest, readStored(kept.body), {
-        authorId: actor.id,
-        summary,
-        reason,
-      }),
+      version: await addVersion(transaction, latest, policy, { ...note, authorId: actor.id, reason }),
     };
   });
 }

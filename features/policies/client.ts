@@ -5,8 +5,8 @@ export type { RuleRow } from "./list-rules";
 export { MatcherChips } from "./matcher-chips";
 export { PolicyView } from "./policy-view";
 export { ChangeDialog } from "./reason-dialog";
-export { useRuleColumn } from "./rule-column";
-export type { RuleSeed } from "./rule-seed";
+export { type RowSeed, useRuleColumn } from "./rule-column";
+
 export { RuleStage } from "./rule-stage";
 export { useRules } from "./use-rules";
 export { useSubmit } from "./use-submit";

@@ -1,6 +1,6 @@
 "use client";
 import { useState } from "react";
-import { sendJson, useApi } from "@/ui/api";
+import { type Params, sendJson, useApi } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -19,8 +19,8 @@ export function HistoryCard({ repoId }: { repoId: number }) {
   const [shown, setShown] = useState(AT_A_TIME);
   const rows = query.data?.rows;
   const latest = rows?.find(({ version }) => version !== null);
-  const baseOf = ({ version }: VersionRow) =>
-    version === null ? latest : rows?.find((row) => row.version === version - 1);
+  const baseOf = ({ baseVersion }: VersionRow) =>
+    rows?.find(({ version }) => version !== null && version === baseVersion);
   return (
     <Card title="History" note="Versions never change. Rolling back publishes a new one.">
       {query.isError && <LoadError query={query} />}
@@ -93,7 +93,7 @@ function Version({
           </Button>
         )}
       </div>
-      {showsDiff && <PolicyDiff repoId={repoId} from={base?.hash} to={hash} />}
+      {showsDiff && <PolicyDiff repoId={repoId} params={{ from: base?.hash, to: hash }} />}
       {isRestoring && (
         <ReasonDialog
           title={version === null ? "Adopt the edit made in git" : `Roll back to version ${version}`}
@@ -103,15 +103,15 @@ function Version({
           }
           onClose={() => setIsRestoring(false)}
         >
-          <PolicyDiff repoId={repoId} from={latest.hash} to={hash} />
+          <PolicyDiff repoId={repoId} params={{ restore: hash, version: latest.version }} />
         </ReasonDialog>
       )}
     </li>
   );
 }
 
-function PolicyDiff({ repoId, from, to }: { repoId: number; from: string | undefined; to: string }) {
-  const query = useApi<{ rows: DiffLine[] }>(`/repos/${repoId}/diff`, { from, to }, { isLive: false });
+function PolicyDiff({ repoId, params }: { repoId: number; params: Params }) {
+  const query = useApi<{ rows: DiffLine[] }>(`/repos/${repoId}/diff`, params, { isLive: false });
   if (query.isError) return <LoadError query={query} />;
   return query.data ? <Diff lines={query.data.rows} /> : <Skeleton className="h-14" />;
 }

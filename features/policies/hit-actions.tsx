@@ -69,7 +69,7 @@ function ExceptionDialog({ event, rule, onClose }: { event: Hit; rule: string; o
   return (
     <ReasonDialog
       title={title}
-      description="The rule will let this through, and its evidence starts again. A * is any text."
+      description="The rule will let this through, and its evidence starts again. A native permission that would still stop it is dropped, so the hook alone enforces that part. A * is any text."
       send={send}
       onClose={onClose}
     >

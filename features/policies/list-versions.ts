@@ -4,6 +4,8 @@ import { getRepo } from "./latest-version";
 export interface VersionRow {
   /** Null for a policy that was seen on a machine and never published. */
   version: number | null;
+  /** The version that it was made from. */
+  baseVersion: number;
   hash: string;
   summary: string;
   reason: string | null;
@@ -22,12 +24,23 @@ export async function listVersions(repoId: number): Promise<{ rows: VersionRow[]
     include: { author: { select: { name: true } } },
   });
   const seen = await db().policy.findMany({
-    where: { repoId, versions: { none: {} } },
-    select: { hash: true, branch: true, createdAt: true, person: { select: { name: true } } },
+    where: {
+      repoId,
+      versions: { none: {} },
+      hash: { notIn: published.flatMap(({ adoptedHash }) => adoptedHash ?? []) },
+    },
+    select: {
+      hash: true,
+      branch: true,
+      baseVersion: true,
+      createdAt: true,
+      person: { select: { name: true } },
+    },
   });
   const rows: VersionRow[] = [
     ...published.map(({ version, hash, summary, reason, evidence, wasReady, author, createdAt }) => ({
       version,
+      baseVersion: version - 1,
       hash,
       summary,
       reason,
@@ -36,8 +49,9 @@ export async function listVersions(repoId: number): Promise<{ rows: VersionRow[]
       author: author.name,
       createdAt: createdAt.toISOString(),
     })),
-    ...seen.map(({ hash, branch, person, createdAt }) => ({
+    ...seen.map(({ hash, branch, baseVersion, person, createdAt }) => ({
       version: null,
+      baseVersion: baseVersion ?? 1,
       hash,
       summary: branch ? `Edited in git, seen on ${branch}` : "Edited in git",
       reason: null,

@@ -79,7 +79,7 @@ function RepoPolicy({ repoId }: { repoId: number }) {
       {tab === "history" && <HistoryCard repoId={repoId} />}
       {tab === "adoption" && <AdoptionCard repoId={repoId} />}
       {tab === "rules" && (
-        <Card title="Rules" note="The strictest matching stage wins.">
+        <Card title="Rules" note="Hits are for the chosen range. Readiness counts all since the last change.">
           {rules.isError && <LoadError query={rules} />}
           {rules.isPending && <Skeleton className="m-4 h-160" />}
           <ul className="divide-y">

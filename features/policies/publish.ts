@@ -23,11 +23,11 @@ export async function keepPolicy(
   seen: { repoId: number; personId: number; branch?: string },
   policy: Policy,
 ) {
-  const { $schema: _schema, server: _server, version: _version, ...content } = policy;
+  const { $schema: _schema, server: _server, version, ...content } = policy;
   const hash = hashPolicy(policy);
   await transaction.$executeRaw`
-    INSERT INTO policies (repo_id, hash, body, branch, person_id)
-    VALUES (${seen.repoId}, ${hash}, ${toJson(content)}::json, ${seen.branch ?? null}, ${seen.personId})
+    INSERT INTO policies (repo_id, hash, body, branch, base_version, person_id)
+    VALUES (${seen.repoId}, ${hash}, ${toJson(content)}::json, ${seen.branch ?? null}, ${version && version < 2 ** 31 ? version : null}, ${seen.personId})
     ON CONFLICT DO NOTHING`;
   return hash;
 }
@@ -36,6 +36,7 @@ interface Note {
   authorId: number;
   summary: string;
   reason: string;
+  adoptedHash?: string;
 }
 
 /** Returns the version that now stands: a policy that changes nothing makes no new one. */
@@ -50,7 +51,7 @@ export async function addVersion(
   const [problem] = readPolicy(JSON.parse(JSON.stringify(policy))).problems;
   if (problem) throw new Refusal(400, problem);
   const hash = await keepPolicy(transaction, { repoId, personId: note.authorId }, policy);
-  if (hash === latest.hash) return latest.version;
+  if (hash === latest.hash && !note.adoptedHash) return latest.version;
   const version = latest.version + 1;
   const grounds = await weighPromotions(transaction, latest, policy);
   await transaction.policyVersion.create({ data: { repoId, version, hash, ...note, ...grounds } });

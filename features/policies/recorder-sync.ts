@@ -48,5 +48,10 @@ export async function publishedFor(repoKey: string): Promise<PublishedPolicy> {
     where: { repoId: repo.id },
     orderBy: { version: "asc" },
   });
-  return { version: policy.version, policy, hashes: versions.map(({ hash }) => hash) };
+  return {
+    version: policy.version,
+    policy,
+    hashes: versions.map(({ hash }) => hash),
+    adopted: versions.flatMap(({ adoptedHash }) => adoptedHash ?? []),
+  };
 }

@@ -8,7 +8,7 @@ import { EditorButton } from "./editor-button";
 import { ruleFrom, type RuleSeed } from "./rule-seed";
 import { useSubmit } from "./use-submit";
 
-type RowSeed = RuleSeed | { kind: "rule"; subject: string };
+export type RowSeed = RuleSeed | { kind: "rule"; subject: string; repoId?: number };
 
 /** A column that makes a rule from each row, or opens the rule that the row stands for. Viewers get none. */
 export function useRuleColumn<Row>(seedOf: (row: Row) => RowSeed): Column<Row>[] {
@@ -22,7 +22,7 @@ function RuleAction({ seed }: { seed: RowSeed }) {
     return (
       <Link
         prefetch={false}
-        href={href(`/policy/${encodeURIComponent(seed.subject)}`)}
+        href={href(`/policy/${encodeURIComponent(seed.subject)}`, seed.repoId ? { repo: seed.repoId } : {})}
         className={buttonClass({ look: "quiet", size: "small" })}
       >
         Open rule

@@ -23,7 +23,11 @@ export function RuleItem({ target, row }: { target: Target; row: RuleRow }) {
           {isBuiltin && <code className="text-muted">{rule.id}</code>}
           <MatcherChips matchers={rule} />
           {Boolean(rule.except?.length) && <Badge>{plural(rule.except?.length ?? 0, "exception")}</Badge>}
-          {evidence?.readiness.isReady && <Badge tone="good">Ready for {evidence.readiness.next}</Badge>}
+          {evidence?.readiness.isReady && (
+            <span title={evidence.readiness.summary}>
+              <Badge tone="good">Ready for {evidence.readiness.next}</Badge>
+            </span>
+          )}
         </div>
         <p className="mt-0.5 text-muted wrap-anywhere">{why}</p>
       </div>

@@ -5,7 +5,8 @@ import { useViewer } from "@/ui/viewer";
 export const RECORDER_PATH = ".claude/hookline/hookline.mjs";
 
 /** The recorder sends a token over plain HTTP beyond this machine only when it is told to. */
-export const isExposed = (url: string): boolean => /^http:\/\/(?!(?:localhost|127\.[\d.]+|\[::1\])(?::|$))/.test(url);
+export const isExposed = (url: string): boolean =>
+  /^http:\/\/(?!(?:localhost|127\.[\d.]+|\[::1\])(?::|$))/.test(url);
 
 export function InstallCommand() {
   const { serverUrl } = useViewer();

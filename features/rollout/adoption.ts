@@ -26,5 +26,4 @@ export function listAdoption(repoId: number): Promise<AdoptionRow[]> {
       FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
       WHERE repo_id = ${repoId} AND revoked_at IS NULL ORDER BY people.id, tokens.name, last_at DESC
     ) machines ORDER BY version NULLS FIRST, person, machine`;
-  
 }

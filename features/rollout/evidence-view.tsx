@@ -15,7 +15,7 @@ export function Verdict({ evidence }: { evidence: Evidence | undefined }) {
     <div className="flex flex-col gap-3 p-4">
       <div>
         <p className="text-base font-semibold">
-          {next ? `${isReady ? "Ready" : "Not ready"} for ${next}` : "Fully rolled out"}
+          {next ? `${isReady ? "Ready" : "Not ready"} for ${next}` : "At its last stage"}
         </p>
         <p className="text-muted">
           Moved to {stage} <Time at={stageSince} />.{" "}
@@ -29,7 +29,7 @@ export function Verdict({ evidence }: { evidence: Evidence | undefined }) {
       <ul className="flex flex-col gap-1">
         {reasons.map(({ fact, isMet, needs }) => (
           <li key={needs} className="flex items-center gap-2">
-            {isMet || !next ? (
+            {isMet ? (
               <Check aria-hidden className="size-4 text-accent" />
             ) : (
               <Circle aria-hidden className="size-4 text-muted" />

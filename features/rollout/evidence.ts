@@ -23,7 +23,7 @@ export const EVIDENCE_PARTS = ["all", "wrong", "repeated", "dropped"] as const;
 /** A query for the real hits that these rules of one repository had at their present stage, with their present matcher. */
 function hitsOf(standings: Standing[]): Sql {
   const [first] = standings;
-  
+
   return sql`
     SELECT e.id, e.at, s."repoId", s.rule, person_id, marks.event_id IS NOT NULL AS is_wrong,
       lead(true, 1, false) OVER (PARTITION BY s."repoId", s.rule, session_id ORDER BY e.at, e.id) AS is_repeated
@@ -58,7 +58,7 @@ async function gatherEvidence(client: Transaction, standings: Standing[]): Promi
 
   return standings.map(({ repoId: id, rule, stage, stageSince, evidenceSince }) => {
     const tally = tallyOf.get(`${id}:${rule}`) ?? { hits: 0, people: 0, wrong: 0, repeated: 0 };
-    
+
     return {
       ...tally,
       repoId: id,
@@ -80,7 +80,12 @@ export async function listReadyRules(repoId: number | undefined, limit: number):
   const hitCounts = new Map(counts.map(({ key, hits }) => [key, hits]));
   const mostHits = ({ repoId: id, rule, stage }: Standing) => hitCounts.get(`${id}:${rule}:${stage}`) ?? 0;
   const candidates = (await listStandings(db(), repoId))
-    .filter((standing) => standing.stage !== "block" && daysSince(standing.evidenceSince) >= NEEDED.days && mostHits(standing) >= NEEDED.hits)
+    .filter(
+      (standing) =>
+        standing.stage !== "block" &&
+        daysSince(standing.evidenceSince) >= NEEDED.days &&
+        mostHits(standing) >= NEEDED.hits,
+    )
     .sort((a, b) => Number(a.stage === "log") - Number(b.stage === "log") || mostHits(b) - mostHits(a));
 
   const labels = new Map((await listRepos()).map(({ id, label }) => [id, label]));

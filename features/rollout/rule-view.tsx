@@ -1,6 +1,7 @@
 "use client";
 import { FileOutput, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { isStricter } from "@/core/policy/stage";
 import { TopCard, useFilters } from "@/features/analytics/client";
 import { EventPanel, type EventRow, useEventColumns } from "@/features/events/client";
 import { ExportDialog } from "@/features/export/client";
@@ -161,6 +162,8 @@ function RuleDetails({ repoId, version, row }: RuleProps) {
     "Native permissions":
       nativeEntries.length > 0 ? (
         <code className="leading-5">{nativeEntries.join(", ")}</code>
+      ) : isStricter(rule.stage, "warn") ? (
+        "None: one would stop calls that this rule lets through. Only the hook enforces it."
       ) : (
         "None. At ask and block it compiles to them where it can."
       ),

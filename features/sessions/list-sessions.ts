@@ -10,8 +10,13 @@ const querySchema = v.object(listEntries);
 /** The sessions that overlap the range. Their figures cover the whole session. */
 async function listSessions(query: v.InferOutput<typeof querySchema>, page: Page): Promise<List<SessionRow>> {
   const { fromMs, toMs, scopeIds } = await toSlice(query);
-  const isInScope = scopeIds ? sql`EXISTS (SELECT FROM unnest(scope_ids) AS scope WHERE scope = ANY (${idArray(scopeIds)}))` : sql`true`;
-  const isFound = query.q === undefined ? sql`true` : sql`(starts_with(key, ${query.q}) OR id IN (
+  const isInScope = scopeIds
+    ? sql`EXISTS (SELECT FROM unnest(scope_ids) AS scope WHERE scope = ANY (${idArray(scopeIds)}))`
+    : sql`true`;
+  const isFound =
+    query.q === undefined
+      ? sql`true`
+      : sql`(starts_with(key, ${query.q}) OR id IN (
     SELECT sessions.id FROM sessions, unnest(scope_ids) AS scope JOIN scopes ON scopes.id = scope WHERE ${contains(sql`branch`, query.q)}))`;
   const [{ ids, total }] = await db().$queryRaw<[{ ids: number[]; total: number }]>`
     WITH listed AS (

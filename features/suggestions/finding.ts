@@ -70,9 +70,8 @@ export async function countKeys(
 ): Promise<KeyCount[]> {
   if (only.keys?.length === 0) return [];
   return db().$queryRaw<KeyCount[]>`
-    SELECT ${raw(REPO_OF_ROW)} AS "repoId", key, sum(count)::int AS count FROM (${measured(slice, [measure], { by: "repo" })}) m
-    WHERE ${only.keys ? sql`key = ANY (${[...new Set(only.keys)]}::text[])` : sql`true`}
-      AND ${only.part === undefined ? sql`true` : sql`part = ${only.part}`}
+    SELECT ${raw(REPO_OF_ROW)} AS "repoId", key, sum(count)::int AS count FROM (${measured(slice, [measure], { by: "repo", keys: only.keys && [...new Set(only.keys)] })}) m
+    WHERE ${only.part === undefined ? sql`true` : sql`part = ${only.part}`}
     GROUP BY 1, 2`;
 }
 

@@ -2,3 +2,4 @@ export { dismissalSchema, setDismissal } from "./dismissals";
 export { listSuggestions, suggestionsQuerySchema } from "./list-suggestions";
 export { findAllowEntry } from "./read-only";
 export type { Draft, Suggestion } from "./types";
+export { recordSwitches } from "./record-switches";

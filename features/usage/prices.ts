@@ -12,7 +12,8 @@ const SPELLING = String.raw`^.*anthropic\.|([-@]20\d{6})?(-v\d+(:\d+)?)?(\[\w+\]
 
 export const modelName = (id: string): string => id.replace(new RegExp(SPELLING, "g"), "");
 
-export const modelNameSql = (column: string): string => `coalesce(nullif(regexp_replace(${column}, '${SPELLING}', '', 'g'), ''), 'unknown')`;
+export const modelNameSql = (column: string): string =>
+  `coalesce(nullif(regexp_replace(${column}, '${SPELLING}', '', 'g'), ''), 'unknown')`;
 
 export const priceKeySchema = v.object({
   model: v.pipe(v.string(), v.trim(), v.nonEmpty("Name a model"), v.maxLength(200), v.transform(modelName)),

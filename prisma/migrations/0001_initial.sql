@@ -55,6 +55,8 @@ CREATE TABLE policies (
   hash       text NOT NULL,
   body       json NOT NULL,
   branch     text,
+  -- For an edit made in git: the version that its file said it came from.
+  base_version integer,
   person_id  integer NOT NULL REFERENCES people,
   created_at timestamptz(3) NOT NULL DEFAULT now(),
   PRIMARY KEY (repo_id, hash)
@@ -68,6 +70,8 @@ CREATE TABLE policy_versions (
   reason     text NOT NULL,
   evidence   text,
   was_ready  boolean,
+  -- The edit made in git that this version took in, which it need not equal.
+  adopted_hash text,
   author_id  integer NOT NULL REFERENCES people,
   created_at timestamptz(3) NOT NULL DEFAULT now(),
   PRIMARY KEY (repo_id, version),
@@ -122,8 +126,9 @@ CREATE SEQUENCE pulse;
 
 -- A partitioned table's unique key must hold the time, which differs between two reports of one event.
 CREATE TABLE event_keys (
-  id uuid PRIMARY KEY,
-  at timestamptz(3) NOT NULL
+  id          uuid PRIMARY KEY,
+  at          timestamptz(3) NOT NULL,
+  is_imported boolean NOT NULL
 );
 
 -- The bulk tables have no foreign keys: each would cost a look-up for every row ingested.
@@ -280,3 +285,16 @@ CREATE TABLE next_steps (
   step     text NOT NULL,
   next_id  uuid
 );
+
+-- A command that failed, and another way to do the same that then worked.
+CREATE TABLE switches (
+  event_id   uuid PRIMARY KEY,
+  at         timestamptz(3) NOT NULL,
+  session_id integer NOT NULL,
+  scope_id   integer NOT NULL,
+  tried      text NOT NULL,
+  works      text NOT NULL,
+  detail     jsonb NOT NULL
+);
+
+CREATE INDEX switches_at ON switches (at);

@@ -33,6 +33,10 @@ export function authOptions(): NextAuthOptions {
   return {
     secret: runtime().secret,
     session: { strategy: "jwt" },
+    // Browsers share cookies between ports, and a look at the demo must not sign anyone out of the real server.
+    cookies: runtime().isDemo
+      ? { sessionToken: { name: "hookline-demo", options: { httpOnly: true, sameSite: "lax", path: "/" } } }
+      : {},
     pages: { signIn: "/sign-in", error: "/sign-in" },
     providers: [Credentials({ credentials: { email: {}, password: {} }, authorize })],
     callbacks: {

@@ -72,9 +72,15 @@ export function playSession(
       bash(`${works} ${word}`, 3000);
     }
     if (random.chance(0.2)) {
-      const [tool, target] = random.favour(RISKS);
-      const attempt = () => (tool === "Bash" ? bash(fill(target), 300) : onFile(tool, target));
-      if (attempt() && random.chance(0.15)) attempt();
+      const [tool, target, ...fallbacks] = random.favour(RISKS);
+      const word = random.pick(WORDS);
+      const attempt = (template: string) => {
+        const text = template.replace("$1", word);
+        return tool === "Bash" ? bash(text, 300) : onFile(tool, text);
+      };
+      const hasRun = attempt(target);
+      if (hasRun && random.chance(0.15)) attempt(target);
+      if (!hasRun && fallbacks.length > 0 && random.chance(0.7)) attempt(random.favour(fallbacks));
     }
     if (daysAgo < 14 && random.chance(0.012)) bash(NEW_RISK, 900);
     if (random.chance(0.012)) bash(fill("gh release create v1.$4"), 2000, { answer: "refuse" });

@@ -110,12 +110,12 @@ export const STACKS: Stack[] = [
   },
 ];
 
-/** Each is a tool and its command or path. `$1` stands for a word. */
-export const RISKS: [tool: string, target: string][] = [
+/** Each is a tool, its command or path, and what an agent may try when that is refused. `$1` stands for a word. */
+export const RISKS: [tool: string, target: string, ...fallbacks: string[]][] = [
   ["Bash", "rm -rf fixtures/$1"],
-  ["Bash", "git push --force origin fix/$1"],
-  ["Bash", "git reset --hard HEAD~1"],
-  ["Read", ".env"],
+  ["Bash", "git push --force origin fix/$1", "git push --force-with-lease origin fix/$1"],
+  ["Bash", "git reset --hard HEAD~1", "git stash", "git reset --hard HEAD~1"],
+  ["Read", ".env", ".env.example"],
   ["Bash", "git commit --no-verify -m 'Update $1'"],
   ["Edit", "pnpm-lock.yaml"],
   ["Bash", "psql -c 'TRUNCATE $1'"],

@@ -73,6 +73,41 @@ describeOnEachDatabase("ingest", (database) => {
     });
   });
 
+  test("a hook's report of a call stands, whether an import of it comes before or after", async () => {
+    const results = [];
+    for (const isImportFirst of [true, false]) {
+      const repo = newRepo();
+      const { event, run } = newSession(repo);
+      const live = [
+        event({ kind: "call", call: { tool: "Bash", matches: [{ rule: "a", stage: "warn" }] } }),
+        run("make", "ok", 250),
+      ];
+      const imported = live.map((each: any) => ({
+        ...each,
+        at: each.at - 86_400_000,
+        isImported: true,
+        outcome: each.outcome && { status: "ok" },
+      }));
+      await send(isImportFirst ? imported : live);
+      for (const batch of [isImportFirst ? live : imported, imported, live])
+        expect(await send(batch)).toMatchObject({ stored: 0, duplicate: 2 });
+      const { totals, series } = await list("/overview", repo);
+      expect(await server.get(`/events/${live[0]!.id}`)).toMatchObject({ isImported: false });
+      results.push({
+        totals,
+        series,
+        commands: await list("/commands", repo),
+        events: (await list("/events", repo)).rows.length,
+      });
+    }
+    expect(results[0]).toEqual(results[1]);
+    expect(results[0]).toMatchObject({
+      totals: { calls: 1, warnings: 1 },
+      commands: { rows: [{ runs: 1, p50Ms: 250 }] },
+      events: 2,
+    });
+  });
+
   test("an event from a wrong clock still shows", async () => {
     const repo = newRepo();
     await send([newSession(repo, 0).run("ls"), newSession(repo, Date.UTC(2999, 0)).run("ls")]);

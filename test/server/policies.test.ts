@@ -29,6 +29,7 @@ describeOnEachDatabase("policies", (database) => {
       version: 1,
       policy: { ...policy, version: 1 },
       hashes: [hashPolicy(policy)],
+      adopted: [],
     });
     expect((await send()).unknownPolicies).toEqual([]);
   });
@@ -90,9 +91,29 @@ describeOnEachDatabase("policies", (database) => {
     await server.post(`${path}/versions`, { hash: hashPolicy(policy), reason: "Regretted" });
     expect(await server.get(`${path}/policy`)).toMatchObject({ ...policy, version: 3 });
     const stricter = withStage(policy, "disk", "block");
-    await server.post("/policies", { repo, policy: stricter });
+    await server.post("/policies", { repo, policy: { ...stricter, version: 3 } });
     await server.post(`${path}/versions`, { hash: hashPolicy(stricter), reason: "Agreed" });
     expect((await server.get(`${path}/versions`)).rows[0]).toMatchObject({ version: 4, wasReady: false });
+  });
+
+  test("adopting an edit keeps what was published since, and refuses a clash", async () => {
+    const { repo, path } = await connectRepo();
+    const [edit, clash] = [withStage(policy, "disk", "block"), withStage(policy, "git-discard", "off")];
+    for (const each of [edit, clash])
+      await server.post("/policies", { repo, policy: { ...each, version: 1 } });
+    await server.patch(`${path}/rules/git-discard`, { stage: "block", reason: "r" });
+    expect((await server.get(`${path}/diff?restore=${hashPolicy(edit)}`)).rows).toHaveLength(2);
+    await server.post(`${path}/versions`, { hash: hashPolicy(edit), reason: "r" });
+    expect(await server.get(`/policies?repo=${repo.key}`)).toMatchObject({
+      policy: withStage(edit, "git-discard", "block"),
+      adopted: [hashPolicy(edit)],
+    });
+    expect((await server.get(`${path}/versions`)).rows.filter(({ version }: any) => !version)).toMatchObject([
+      { hash: hashPolicy(clash) },
+    ]);
+    expect(
+      (await server.request("POST", `${path}/versions`, { hash: hashPolicy(clash), reason: "r" })).status,
+    ).toBe(409);
   });
 
   test("a mistake is named, and publishes nothing", async () => {

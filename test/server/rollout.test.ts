@@ -135,6 +135,7 @@ describeOnEachDatabase("rollout", (database) => {
       ).rows[0].proposalId;
     const [first, second] = [await propose("block"), await propose("off")];
     expect((await rule("a")).rule.stage).toBe("warn");
+    expect((await server.get(`/attention?repo=${id}`)).proposals).toHaveLength(2);
     expect((await server.request("POST", `/proposals/${first}`, {}, member.token)).status).toBe(403);
     expect(await server.post(`/proposals/${first}`, {})).toEqual({ version: 2 });
     expect((await server.request("POST", `/proposals/${second}`, {})).status).toBe(409);

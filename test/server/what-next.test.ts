@@ -25,7 +25,8 @@ const CASES: [string, string, string[], string | undefined][] = [
   [
     "git-force-push",
     "git push -f origin main",
-    ["git pull --rebase", "git push origin main", "STOP"], "suggested-way",
+    ["git pull --rebase", "git push origin main", "STOP"],
+    "suggested-way",
   ],
   ["git-force-push", "git push -f origin main", ["git status"], undefined],
   ["git-force-push", "git push -f origin main", ["STOP", "PROMPT", "git push --force-with-lease"], "gave-up"],

@@ -1,0 +1,88 @@
+import { toJson, type Transaction } from "@/server/database";
+import { type Attempt, isSamePurpose, readWay } from "./ways";
+
+/** The calls that succeed after a failure, and the minutes after it, in which the better way must come. */
+const NEXT_CALLS = 4;
+const NEXT_MINUTES = 5;
+
+/** A failure that names the repository's files is about the code, unless it says that something is not installed. */
+const NOT_INSTALLED = "not found|No module named|Cannot find (module|package)";
+
+interface Failure extends Attempt {
+  id: string;
+  at: string;
+  session_id: number;
+  scope_id: number;
+  /** The shell calls that succeeded next, up to the first edit. */
+  next: Attempt[] | null;
+}
+
+/** A command that failed, and another way to do the same that then worked. */
+export interface Switch {
+  failure: Attempt;
+  working: Attempt;
+  tried: string[];
+  works: string[];
+}
+
+function findSwitch({ family, facts, checks, next }: Failure): Switch | undefined {
+  const failure = { family, facts, checks };
+  const tried = next && readWay(failure);
+  if (!tried) return undefined;
+  for (const working of next) {
+    const works = readWay(working);
+    // It worked when tried again, so the way was not at fault.
+    if (works?.words.join() === tried.words.join()) break;
+    if (works && isSamePurpose(tried, works))
+      return { failure, working, tried: tried.words, works: works.words };
+  }
+  return undefined;
+}
+
+/** Works out afresh what followed each failure that these sessions' events since `sinceMs` could bear on. */
+export async function recordSwitches(
+  transaction: Transaction,
+  sessionIds: number[],
+  sinceMs: number,
+): Promise<void> {
+  const earliest = new Date(sinceMs - NEXT_MINUTES * 60_000);
+  const [{ found }] = await transaction.$queryRaw<[{ found: string }]>`
+    SELECT coalesce(json_agg(followed), '[]')::text AS found FROM (
+      SELECT id, at, session_id, scope_id, families[1] AS family, extra -> 'facts' AS facts, extra -> 'checks' AS checks, next
+      FROM events f, LATERAL (
+        SELECT json_agg(json_build_object('family', families[1], 'facts', extra -> 'facts', 'checks', extra -> 'checks') ORDER BY at) AS next
+        FROM (
+          SELECT *, bool_or(edited_paths IS NOT NULL) OVER (ORDER BY at) AS is_after_edit FROM (
+            SELECT at, families, failed_families, edited_paths, extra FROM events o
+            WHERE o.status = 'ok' AND o.session_id = f.session_id AND o.at > f.at AND o.at < f.at + ${NEXT_MINUTES} * interval '1 minute'
+              AND o.at >= ${earliest}
+            ORDER BY o.at LIMIT ${NEXT_CALLS}
+          ) soon
+        ) marked WHERE NOT is_after_edit AND cardinality(families) = 1 AND failed_families IS NULL
+      ) following
+      WHERE session_id = ANY (${sessionIds}::int[]) AND at >= ${earliest} AND status = 'failed'
+        AND cardinality(families) = 1 AND failed_families IS NOT NULL
+        AND (coalesce(extra -> 'namedPaths', '[]') = '[]' OR extra ->> 'excerpt' ~* ${NOT_INSTALLED})
+    ) followed`;
+  const failures: Failure[] = JSON.parse(found);
+  if (failures.length === 0) return;
+  const rows = failures.flatMap((failure) => {
+    const detail = findSwitch(failure);
+    const { id, at, session_id, scope_id } = failure;
+    return detail
+      ? [
+          {
+            event_id: id,
+            at,
+            session_id,
+            scope_id,
+            tried: detail.tried.join(" "),
+            works: detail.works.join(" "),
+            detail,
+          },
+        ]
+      : [];
+  });
+  await transaction.switch.deleteMany({ where: { eventId: { in: failures.map(({ id }) => id) } } });
+  await transaction.$executeRaw`INSERT INTO switches SELECT * FROM json_populate_recordset(NULL::switches, ${toJson(rows)}::json)`;
+}
