@@ -57,10 +57,10 @@ export const REFUSERS = [
 /** The kinds of token that are priced differently. */
 export const TOKEN_KINDS = ["input", "output", "cacheWrite5m", "cacheWrite1h", "cacheRead"] as const;
 
-export const CHECK_KINDS = ["test", "types", "lint", "build"] as const;
+const CHECK_KINDS = ["test", "types", "lint", "build"] as const;
 
 /** How a shell command changed files that it does not name. */
-export const TREE_CHANGES = [
+const TREE_CHANGES = [
   /** A formatter, a `--fix`, or git restoring some files. */
   "rewrite",
   /** Code from elsewhere: a pull, another branch, a patch, an install or a generator. */
@@ -83,7 +83,7 @@ export const repoSchema = v.object({
   name: requiredName,
 });
 
-export const policyHashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/));
+const policyHashSchema = v.pipe(v.string(), v.regex(/^[0-9a-f]{16}$/));
 
 /** What a call was read as: all that a backtest needs. Empty lists are left out. */
 const factsSchema = v.object({

@@ -43,7 +43,7 @@ export function compilePermissions(policy: Policy, scope: SettingsScope = "proje
 
 /** The snippet for a scope's settings file. */
 export function compileSettings(policy: Policy, scope: SettingsScope = "project"): Settings {
-  const settings: Settings = { hooks: compileScopeHooks(scope) };
+  const settings: Pick<Settings, "permissions"> = {};
   // What is safe to run unasked in one repository may not be in the next.
   const allowed = scope === "project" || scope === "local" ? (policy.allow ?? []) : [];
   for (const { list, entry } of [
@@ -54,5 +54,6 @@ export function compileSettings(policy: Policy, scope: SettingsScope = "project"
     const entries = (settings.permissions[list] ??= []);
     if (!entries.includes(entry)) entries.push(entry);
   }
-  return settings;
+  // Permissions first: they are what a promotion changes, and the hooks are long.
+  return { ...settings, hooks: compileScopeHooks(scope) };
 }

@@ -4,7 +4,7 @@ export const UNKNOWN = "\uE000";
 /** Stands for what is unknown or was cut, wherever text is shown. */
 export const ELLIPSIS = "…";
 
-export const MAX_INLINE_TEXT = 120;
+const MAX_INLINE_TEXT = 120;
 
 /** Deep paths and addresses are longer than a message's first words, and useless when cut. */
 const LONG_PATH = /^(?=.*\/)[\w./@~+:=%()[\]-]{1,300}$/;

@@ -113,14 +113,19 @@ function Items({ attention }: { attention: Attention }) {
   return (
     <ul className="divide-y">
       {items.map(({ label, tone, href, subject, detail }) => (
-        <li key={href + subject} data-row className="px-4 py-2.5">
+        <li key={href + subject} data-row className="px-4 py-3">
           <div className="flex items-center justify-between gap-2">
             <TextLink href={href} title={subject} className="truncate font-medium">
               <code>{subject}</code>
             </TextLink>
             <Badge tone={tone}>{label}</Badge>
           </div>
-          <p className="mt-0.5 text-xs text-muted">{detail}</p>
+          <p
+            title={typeof detail === "string" ? detail : undefined}
+            className="mt-0.5 truncate text-xs text-muted"
+          >
+            {detail}
+          </p>
         </li>
       ))}
     </ul>

@@ -51,7 +51,7 @@ export function playSession(
     const check = random.favour(stack.checks);
     // The first two files are fragile, and the fourth has lately become so.
     const fragility = (file: string) =>
-      [0.2, 0.16, 0.04, daysAgo < 25 ? 0.5 : 0.04][stack.files.indexOf(file)] ?? 0.05;
+      [0.2, 0.16, 0.04, daysAgo < 25 ? 0.8 : 0.04][stack.files.indexOf(file)] ?? 0.05;
     const culprit = files.find((file) => random.chance(fragility(file)));
     if (!culprit && random.chance(0.02))
       bash(check.command, check.ms, { error: "Error: connect ECONNREFUSED 127.0.0.1:5432" });
@@ -82,8 +82,8 @@ export function playSession(
       if (hasRun && random.chance(0.15)) attempt(target);
       if (!hasRun && fallbacks.length > 0 && random.chance(0.7)) attempt(random.favour(fallbacks));
     }
-    if (daysAgo < 14 && random.chance(0.012)) bash(NEW_RISK, 900);
-    if (random.chance(0.012)) bash(fill("gh release create v1.$4"), 2000, { answer: "refuse" });
+    if (daysAgo < 14 && random.chance(0.03)) bash(NEW_RISK, 900);
+    if (random.chance(0.025)) bash(fill("gh release create v1.$4"), 2000, { answer: "refuse" });
     if (random.chance(0.3)) bash(fill(`git add -A && git commit -m "Fix $1 ${random.hex(4)}"`), 160);
     if (random.chance(0.1)) bash("git push", 1600);
   }
