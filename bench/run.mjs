@@ -13,7 +13,8 @@ const BENCHMARKS = new Map([
   ["hook", benchLatency],
   ["hook-memory", benchMemory],
   ["hook-client", benchClient],
-  ["views", benchViews],
+  ["views", () => benchViews(50)],
+  ["views-one-repo", () => benchViews(1)],
   ["live", benchLive],
 ]);
 

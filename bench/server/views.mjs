@@ -3,7 +3,7 @@ import { percentile } from "../hook/workspace.mjs";
 import { ADMIN, startServer } from "./start.mjs";
 
 /** A little over a million events in 90 days. */
-const TEAM = { people: 300, repos: 50, sessionsADay: 0.7 };
+const TEAM = { people: 300, sessionsADay: 0.7 };
 const ZONES = ["America/Los_Angeles", "Europe/Berlin", "Asia/Kolkata", "UTC"];
 const SAMPLES = 20;
 
@@ -29,22 +29,22 @@ const REQUESTS = [
   ["Backtest: a built-in", "/repos/{repo}/backtest?", { rule: { id: "git-force-push" } }],
   ["Backtest: a program", "/repos/{repo}/backtest?", { rule: { command: "git *" } }],
   ["Backtest: a path", "/repos/{repo}/backtest?", { rule: { write: "src/**" } }],
-  ["Search, which reads raw events", "/events?q=quota"],
 ];
 
-/** @type {[name: string, query: (sample: number) => string][]} */
+/** @type {[name: string, query: (sample: number, repo: number) => string][]} */
 const FILTERS = [
   ["30 days", () => "days=30"],
   ["90 days", () => "days=90"],
-  ["90 days, a repository", (sample) => `days=90&repo=${1 + sample * 2}`],
+  ["90 days, a repository", (_sample, repo) => `days=90&repo=${repo}`],
   ["30 days, branch main", () => "days=30&branch=main"],
   ["90 days, a person", (sample) => `days=90&person=${2 + sample * 13}`],
 ];
 
-/** Times each view's API. The server keeps no cache of answers, so each request does the whole work. */
-export async function benchViews() {
+/** Times each view's API. The server keeps no cache of answers, so each request does the whole work.
+ * @param {number} repos How many repositories the events are spread over. */
+export async function benchViews(repos) {
   const startedAt = performance.now();
-  const server = await startServer(TEAM);
+  const server = await startServer({ ...TEAM, repos });
   /** @param {string} path @param {object} [body] */
   async function call(path, body) {
     const init = body && { method: "POST", body: JSON.stringify(body) };
@@ -72,9 +72,10 @@ export async function benchViews() {
       for (const [, queryFor] of FILTERS) {
         const times = [];
         for (let sample = 0; sample < SAMPLES; sample++) {
+          const repo = 1 + ((sample * 2) % repos);
           const sentAt = performance.now();
           await call(
-            `${path.replace("{repo}", String(1 + sample * 2))}&${queryFor(sample)}&tz=${ZONES[sample % ZONES.length]}&limit=50`,
+            `${path.replace("{repo}", String(repo))}&${queryFor(sample, repo)}&tz=${ZONES[sample % ZONES.length]}&limit=50`,
             body,
           );
           times.push(performance.now() - sentAt);

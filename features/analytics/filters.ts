@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isDayOrInstant, isTimeZone, resolveRange, type TimeRange } from "@/core/time-range";
-import { db, idArray, raw, type Sql, sql } from "@/server/database";
+import { db, idArray, raw, type Sql, sql, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { idText, integerText, pagingSchema, queryText } from "@/server/http";
 
@@ -35,6 +35,17 @@ export interface Slice extends TimeRange {
   wholeRepoId: number | undefined;
 }
 
+export async function findScopeIds(
+  client: Transaction,
+  { repo, person, folder, branch }: Partial<Filters>,
+): Promise<number[]> {
+  const [{ ids }] = await client.$queryRaw<[{ ids: string }]>`
+    SELECT coalesce(json_agg(id), '[]')::text AS ids FROM scopes
+    WHERE repo_id = coalesce(${repo ?? null}::int, repo_id) AND person_id = coalesce(${person ?? null}::int, person_id)
+      AND folder = coalesce(${folder === "." ? "" : (folder ?? null)}::text, folder) AND branch = coalesce(${branch ?? null}::text, branch)`;
+  return JSON.parse(ids);
+}
+
 export async function toSlice(filters: Filters): Promise<Slice> {
   const range = resolveRange(filters, Date.now());
   if (range.fromMs >= range.toMs)
@@ -42,11 +53,11 @@ export async function toSlice(filters: Filters): Promise<Slice> {
   const { repo, person, folder, branch } = filters;
   const isRepoOnly = [person, folder, branch].every((value) => value === undefined);
   if (isRepoOnly && repo === undefined) return { ...range, scopeIds: undefined, wholeRepoId: undefined };
-  const [{ ids }] = await db().$queryRaw<[{ ids: string }]>`
-    SELECT coalesce(json_agg(id), '[]')::text AS ids FROM scopes
-    WHERE repo_id = coalesce(${repo ?? null}::int, repo_id) AND person_id = coalesce(${person ?? null}::int, person_id)
-      AND folder = coalesce(${folder === "." ? "" : (folder ?? null)}::text, folder) AND branch = coalesce(${branch ?? null}::text, branch)`;
-  return { ...range, scopeIds: JSON.parse(ids), wholeRepoId: isRepoOnly ? repo : undefined };
+  return {
+    ...range,
+    scopeIds: await findScopeIds(db(), filters),
+    wholeRepoId: isRepoOnly ? repo : undefined,
+  };
 }
 
 /** All that is stored, of one repository or of all. */

@@ -4,6 +4,7 @@ export {
   contains,
   type Filters,
   filtersSchema,
+  findScopeIds,
   inSlice,
   listEntries,
   type Slice,

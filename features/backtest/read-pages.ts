@@ -58,11 +58,10 @@ export async function readPage(
     SELECT coalesce(json_agg(alike), '[]')::text AS groups FROM (
       SELECT tool, target, facts, folder, json_agg(json_build_array(
         round(date_part('epoch', at) * 1000), session_id, person_id,
-        EXISTS (
-          SELECT FROM events o WHERE o.status = 'ok' AND o.session_id = c.session_id AND o.call_id = c.call_id
-            AND o.at >= c.at - interval '1 minute'
-            AND o.at >= ${new Date(fromMs - HOUR_MS)} AND o.at < ${new Date(toMs + MAX_WAIT_MS)}
-        )
+        coalesce(call_id IN (
+          SELECT call_id FROM events WHERE status = 'ok' AND session_id = ANY (ARRAY(SELECT DISTINCT session_id FROM candidates))
+            AND at >= ${new Date(fromMs - HOUR_MS)} AND at < ${new Date(toMs + MAX_WAIT_MS)}
+        ), false)
       )) AS calls
       FROM candidates c JOIN scopes ON scopes.id = scope_id
       WHERE ${inSlice(slice, "at")} GROUP BY 1, 2, 3, 4

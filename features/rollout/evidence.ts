@@ -1,7 +1,7 @@
 import type { Stage } from "@/core/policy";
-import { allTime, countsToward, measured, REPO_OF_ROW } from "@/features/analytics";
+import { allTime, countsToward, findScopeIds, measured, REPO_OF_ROW } from "@/features/analytics";
 import { listRepos } from "@/features/repos";
-import { db, raw, type Sql, sql, type Transaction } from "@/server/database";
+import { db, idArray, raw, type Sql, sql, type Transaction } from "@/server/database";
 import { judgeReadiness, NEEDED, type Readiness, type Tally } from "./readiness";
 import { listStandings, type Standing } from "./rule-history";
 
@@ -21,16 +21,20 @@ export type ReadyRule = Evidence & { repo: string };
 export const EVIDENCE_PARTS = ["all", "wrong", "repeated", "dropped"] as const;
 
 /** A query for the real hits that these rules of one repository had at their present stage, with their present matcher. */
-function hitsOf(standings: Standing[]): Sql {
+async function hitsOf(client: Transaction, standings: Standing[]): Promise<Sql> {
   const [first] = standings;
+  const since = new Date(
+    Math.min(Date.now(), ...standings.map(({ hitsSince }) => hitsSince?.getTime() ?? 0)),
+  );
+  const scopeIds = await findScopeIds(client, { repo: first?.repoId ?? 0 });
 
   return sql`
     SELECT e.id, e.at, s."repoId", s.rule, person_id, marks.event_id IS NOT NULL AS is_wrong,
       lead(true, 1, false) OVER (PARTITION BY s."repoId", s.rule, session_id ORDER BY e.at, e.id) AS is_repeated
     FROM (
       SELECT id, at, session_id, scope_id, policy_hash, unnest(rules) AS rule, unnest(stages) AS stage FROM events
-      WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported AND at >= ${new Date(Math.min(Date.now(), ...standings.map(({ hitsSince }) => hitsSince?.getTime() ?? 0)))}
-        AND scope_id = ANY (ARRAY(SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0}))
+      WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported 
+        AND at >= ${since} AND scope_id = ANY (${idArray(scopeIds)})
     ) e
     JOIN scopes ON scopes.id = scope_id
     JOIN json_to_recordset(${JSON.stringify(standings)}::json) AS s ("repoId" int, rule text, stage text, "hitsSince" timestamptz, "staleHashes" text[])
@@ -50,7 +54,7 @@ async function gatherEvidence(client: Transaction, standings: Standing[]): Promi
   const tallies = await client.$queryRaw<(Tally & { repoId: number; rule: string })[]>`
     SELECT "repoId", rule, count(*)::int AS hits, count(DISTINCT person_id)::int AS people,
       (count(*) FILTER (WHERE is_wrong))::int AS wrong, (count(*) FILTER (WHERE is_repeated))::int AS repeated
-    FROM (${hitsOf(standings)}) hits GROUP BY 1, 2`;
+    FROM (${await hitsOf(client, standings)}) hits GROUP BY 1, 2`;
   const teams = await client.$queryRaw<{ repoId: number; size: number }[]>`
     SELECT repo_id AS "repoId", count(DISTINCT person_id)::int AS size FROM checkouts JOIN tokens ON tokens.id = token_id GROUP BY 1`;
   const tallyOf = new Map(tallies.map((tally) => [`${tally.repoId}:${tally.rule}`, tally]));
@@ -90,10 +94,20 @@ export async function listReadyRules(repoId: number | undefined, limit: number):
 
   const labels = new Map((await listRepos()).map(({ id, label }) => [id, label]));
   const ready: ReadyRule[] = [];
+  const gathered = new Map<number, Evidence[]>();
   for (const candidate of candidates) {
     if (ready.length === limit) break;
     if (ready.some(({ rule }) => rule === candidate.rule)) continue;
-    const [evidence] = await gatherEvidence(db(), [candidate]);
+    const { repoId: id } = candidate;
+    if (!gathered.has(id))
+      gathered.set(
+        id,
+        await gatherEvidence(
+          db(),
+          candidates.filter((each) => each.repoId === id),
+        ),
+      );
+    const evidence = gathered.get(id)?.find(({ rule }) => rule === candidate.rule);
     if (evidence?.readiness.isReady) ready.push({ ...evidence, repo: labels.get(evidence.repoId) ?? "" });
   }
   return ready;
@@ -112,5 +126,5 @@ export async function isEvidence(
     repeated: sql`is_repeated`,
     dropped: sql`NOT is_repeated`,
   }[part];
-  return sql`(at, id) IN (SELECT at, id FROM (${hitsOf(standings)}) hits WHERE ${condition})`;
+  return sql`(at, id) IN (SELECT at, id FROM (${await hitsOf(db(), standings)}) hits WHERE ${condition})`;
 }

@@ -171,7 +171,7 @@ CREATE INDEX events_scope ON events (scope_id);
 CREATE INDEX events_families ON events USING gin (families) WHERE status IS NOT NULL AND families IS NOT NULL;
 CREATE INDEX events_failed_families ON events USING gin (failed_families) WHERE failed_families IS NOT NULL;
 CREATE INDEX events_edited ON events USING gin (edited_paths) WHERE edited_paths IS NOT NULL;
-CREATE INDEX events_matched ON events (at) WHERE rules IS NOT NULL;
+CREATE INDEX events_matched ON events (at) WHERE kind = 'call' AND rules IS NOT NULL;
 CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;
 -- Every search reads the whole list of pending entries, so it is kept short.
 CREATE INDEX events_terms ON events USING gin (terms) WITH (gin_pending_list_limit = 256) WHERE terms IS NOT NULL;
