@@ -106,7 +106,7 @@ trap '' PIPE
 
 read_payload
 if [ ! -f "$bundle" ]; then
-  answer=$(tell "hookline.mjs is missing. Restore it with git, or run hookline init.")
+  answer=$(tell "hookline.mjs is missing. Restore it with git, or install it again.")
 elif ! command -v node >/dev/null; then
   answer=$(tell "Node.js is not on PATH.")
 else

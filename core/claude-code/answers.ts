@@ -23,7 +23,7 @@ export function answerFor({ stage, matches }: Verdict): HookAnswer | undefined {
       .filter((match) => match.stage === at)
       .slice(0, MAX_RULES_NAMED)
       .map((match) => describeMatch(match, verb))
-      .join(" ");
+      .reduce(joinSentences, "");
   const hookEventName = "PreToolUse";
   const warning = explain("warn", "warns about");
   const warned = warning ? { systemMessage: warning } : {};
@@ -67,5 +67,13 @@ export function withNotices(answer: HookAnswer | undefined, notices: string[]): 
 function describeMatch({ rule, part, why, instead }: RuleMatch, verb: string): string {
   const line = redact(part).replace(/\s+/g, " ");
   const shown = line.length > MAX_PART_LENGTH ? `${line.slice(0, MAX_PART_LENGTH).toWellFormed()}…` : line;
-  return `Hookline ${verb} \`${shown}\` (rule ${rule}). ${why}${instead ? ` Instead: ${instead}` : ""}`;
+  const reason = `Hookline ${verb} \`${shown}\` (rule ${rule}). ${why}`;
+  return instead ? joinSentences(reason, `Instead: ${instead}`) : reason;
+}
+
+/** A team's own `message` or `instead` may lack its full stop. */
+function joinSentences(first: string, second: string): string {
+  const text = first.trimEnd();
+  if (!text) return second;
+  return `${text}${/[.!?…。！？]["'”’)]*$/.test(text) ? "" : "."} ${second}`;
 }

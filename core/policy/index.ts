@@ -3,6 +3,7 @@ export { splitCommandPattern } from "./command-pattern";
 export { compilePolicy, compileTools, type Engine } from "./compile-policy";
 export { describeRule, type RuleDescription } from "./describe-rule";
 export { presetPolicy, PRESETS, withRule, withStage, type Preset } from "./edit-policy";
+export { fallBack } from "./fall-back";
 export { formatPolicy } from "./format-policy";
 export { hashPolicy } from "./hash-policy";
 export { judge, type RuleMatch, type Verdict } from "./judge";

@@ -20,6 +20,8 @@ export interface PolicyReading {
   policy: Policy | undefined;
   /** A sentence or two for each mistake. */
   problems: string[];
+  /** The `id` of each rule that was left out for a mistake, as it was written. */
+  ignoredIds?: unknown[];
 }
 
 /** Deeper than any policy, and shallow enough to parse, hash and print by recursion. */
@@ -62,14 +64,16 @@ export function readRule(value: unknown): PolicyRule | string {
   return `"id" names no built-in rule, and it has no "command", "read", "write" or "tool".${suggestion}`;
 }
 
-function readRules(values: unknown[], problems: string[]): PolicyRule[] {
+function readRules(values: unknown[], problems: string[], ignoredIds: unknown[]): PolicyRule[] {
   const rules = new Map<string, PolicyRule>();
   for (const [index, value] of values.slice(0, POLICY_LIMITS.rules).entries()) {
     const id = isRecord(value) ? value.id : undefined;
     const name = typeof id === "string" ? JSON.stringify(id.slice(0, POLICY_LIMITS.id)) : index + 1;
     const rule = readRule(value);
-    if (typeof rule === "string") problems.push(`Rule ${name} is ignored: ${rule}`);
-    else if (rules.has(rule.id)) problems.push(`Rule ${name} repeats an "id". Only the first one applies.`);
+    if (typeof rule === "string") {
+      problems.push(`Rule ${name} is ignored: ${rule}`);
+      ignoredIds.push(id);
+    } else if (rules.has(rule.id)) problems.push(`Rule ${name} repeats an "id". Only the first one applies.`);
     else rules.set(rule.id, rule);
   }
   if (values.length > POLICY_LIMITS.rules) {
@@ -111,16 +115,17 @@ export function readPolicy(value: unknown): PolicyReading {
   const allow = readField("allow", entries.allow);
   const checks = readField("checks", entries.checks);
   const gates = readField("gates", entries.gates);
+  const ignoredIds: unknown[] = [];
   const policy: Policy = {
     format: POLICY_FORMAT,
     ...(server !== undefined && { server }),
     ...(version !== undefined && { version }),
-    rules: readRules(listed, problems),
+    rules: readRules(listed, problems, ignoredIds),
     ...(allow !== undefined && { allow }),
     ...(checks !== undefined && { checks }),
     ...(gates !== undefined && { gates }),
   };
-  return { policy, problems };
+  return { policy, problems, ...(ignoredIds.length > 0 && { ignoredIds }) };
 }
 
 /** Reads the text of `policy.json`, which may have a BOM, CRLF, comments and trailing commas. */

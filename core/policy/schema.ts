@@ -33,24 +33,23 @@ const pattern = v.pipe(
 
 const tooManyItems = `must have at most ${POLICY_LIMITS.items} entries`;
 
-function matcher(description: string) {
-  const list = v.pipe(
-    v.array(pattern),
-    v.minLength(1, "must not be an empty list"),
-    v.maxLength(POLICY_LIMITS.items, tooManyItems),
-  );
-  return v.optional(
-    v.pipe(v.union([pattern, list], "must be a pattern or a list of patterns"), v.description(description)),
-  );
-}
+const patternList = v.pipe(
+  v.array(pattern),
+  v.minLength(1, "must not be an empty list"),
+  v.maxLength(POLICY_LIMITS.items, tooManyItems),
+);
+
+const matcher = v.optional(v.union([pattern, patternList], "must be a pattern or a list of patterns"));
+
+const entryList = v.optional(
+  v.pipe(v.array(pattern, "must be a list"), v.maxLength(POLICY_LIMITS.items, tooManyItems)),
+);
 
 const matchers = {
-  command: matcher("Commands, such as `npm install *`. A trailing * is any further arguments, or none."),
-  read: matcher("Paths that are read, from the repository's root, such as `private/**`."),
-  write: matcher(
-    "Paths that are changed or removed, from the repository's root, such as `src/generated/**`.",
-  ),
-  tool: matcher("Tool names, such as `WebFetch` or `mcp__github__*`."),
+  command: matcher,
+  read: matcher,
+  write: matcher,
+  tool: matcher,
 };
 
 export const exceptionFields = v.strictObject(matchers, "must be an object");
@@ -66,22 +65,14 @@ export const ruleSchema = v.strictObject(
       v.string("must be text"),
       v.regex(/^[A-Za-z0-9][\w.-]*$/, "must be letters, digits, dots, dashes and underscores"),
       v.maxLength(POLICY_LIMITS.id, `must be at most ${POLICY_LIMITS.id} characters`),
-      v.description("A built-in rule's id, or a name of your own."),
     ),
-    stage: v.pipe(
-      v.picklist(STAGES, `must be one of ${STAGES.join(", ")}`),
-      v.description("What happens to a call that matches."),
-    ),
+    stage: v.picklist(STAGES, `must be one of ${STAGES.join(", ")}`),
     ...matchers,
     except: v.optional(
-      v.pipe(
-        v.array(exceptionSchema, "must be a list"),
-        v.maxLength(POLICY_LIMITS.items, tooManyItems),
-        v.description("Commands, paths or tools that this rule lets through."),
-      ),
+      v.pipe(v.array(exceptionSchema, "must be a list"), v.maxLength(POLICY_LIMITS.items, tooManyItems)),
     ),
-    message: v.optional(v.pipe(text, v.description("Why, as the person and the model are told."))),
-    instead: v.optional(v.pipe(text, v.description("What the model should do instead."))),
+    message: v.optional(text),
+    instead: v.optional(text),
   },
   "must be an object",
 );
@@ -90,37 +81,18 @@ export const policySchema = v.strictObject({
   $schema: v.optional(v.string("must be text")),
   format: v.literal(POLICY_FORMAT, `must be ${POLICY_FORMAT}`),
   server: v.optional(
-    v.pipe(
-      v.string("must be text"),
-      v.regex(/^https?:\/\/\S+$/, "must be an http or https address"),
-      v.description("The Hookline server that this repository reports to."),
-    ),
+    v.pipe(v.string("must be text"), v.regex(/^https?:\/\/\S+$/, "must be an http or https address")),
   ),
   version: v.optional(
     v.pipe(
       v.number("must be a number"),
       v.integer("must be a whole number"),
       v.minValue(0, "must not be negative"),
-      v.description("The published version that this file came from."),
     ),
   ),
   rules: v.pipe(v.array(ruleSchema), v.maxLength(POLICY_LIMITS.rules)),
-  allow: v.optional(
-    v.pipe(
-      v.array(pattern, "must be a list"),
-      v.maxLength(POLICY_LIMITS.items, tooManyItems),
-      v.description(
-        "Native permission entries that need no prompt, such as `Bash(gh pr view *)`. Rules still apply.",
-      ),
-    ),
-  ),
-  checks: v.optional(
-    v.pipe(
-      v.array(pattern, "must be a list"),
-      v.maxLength(POLICY_LIMITS.items, tooManyItems),
-      v.description("Your own check commands, such as `./verify.sh *`, for Broken files."),
-    ),
-  ),
+  allow: entryList,
+  checks: entryList,
   gates: v.optional(v.array(v.unknown(), "must be a list")),
 });
 

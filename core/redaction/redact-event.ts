@@ -82,11 +82,11 @@ function redactOutcome(outcome: Outcome, cleaner: Cleaner): Outcome {
   return withoutUndefined({
     ...outcome,
     rule: outcome.rule && cleaner.name(outcome.rule),
-    namedPaths: cleaner.list(outcome.namedPaths, cleaner.path),
-    editedPaths: cleaner.list(outcome.editedPaths, cleaner.path),
+    namedPaths: cleaner.list(outcome.namedPaths, cleaner.fromCommand),
+    editedPaths: cleaner.list(outcome.editedPaths, cleaner.fromCommand),
     excerpt:
       outcome.excerpt && cleaner.fit(redact(cleaner.hideEchoes(outcome.excerpt)), EVENT_LIMITS.excerpt),
-    errorClass: outcome.errorClass && cleaner.name(outcome.errorClass),
+    errorClass: outcome.errorClass && cleaner.name(cleaner.hideEchoes(outcome.errorClass)),
   });
 }
 

@@ -1,12 +1,27 @@
 import { type Call, readCall } from "@/core/calls";
 import { pathInput } from "@/core/claude-code";
-import { compilePolicy, judge, presetPolicy, type Stage, type Verdict } from "@/core/policy";
+import {
+  compilePolicy,
+  judge,
+  type Policy,
+  presetPolicy,
+  type RuleMatch,
+  type Stage,
+  type Verdict,
+} from "@/core/policy";
 import { realPath } from "../machine/files";
+import { quote } from "../machine/own-command";
 import { findCheckout } from "../project/checkout";
 import { placeAt } from "../project/place";
 import { findProject } from "../project/project";
+import { findNativeMatches, type NativeMatch } from "./check-native";
 import { type Command, readArgs, UsageError } from "./command";
 import { printError, report } from "./terminal";
+
+interface Result extends Verdict {
+  excused: RuleMatch[];
+  native: NativeMatch[];
+}
 
 const EFFECTS: Record<Stage, string> = {
   off: "no rule matches, so it runs",
@@ -37,13 +52,20 @@ export const check: Command = {
       "Hookline is not installed here, so every built-in rule is tried at log.",
     ];
     notes.forEach(printError);
-    const place = placeAt(cwd, findCheckout(cwd)?.root ?? project?.root ?? cwd, process.env.TMPDIR);
+    const root = findCheckout(cwd)?.root ?? project?.root ?? cwd;
+    const place = placeAt(cwd, root, process.env.TMPDIR);
     const call = readCall(tool, pathInput(tool, subject) ?? { command: subject }, place);
-    const verdict = judge(project?.engine ?? compilePolicy(presetPolicy("observe")), call);
+    const policy = project ? (project.policy ?? { format: 1, rules: [] }) : presetPolicy("observe");
+    const verdict = judge(compilePolicy(policy), call);
+    const result = {
+      ...verdict,
+      excused: findExcused(policy, call, verdict),
+      native: findNativeMatches(root, call),
+    };
 
     const { reads, writes, judged } = call;
     const commands = call.commands.map(({ argv }) => argv);
-    report(values.json, { ...verdict, tool, commands, reads, writes, judged }, explain(call, verdict));
+    report(values.json, { ...result, tool, commands, reads, writes, judged }, explain(call, result));
   },
 };
 
@@ -65,11 +87,24 @@ function splitArgs(args: string[]) {
   };
 }
 
-function quote(word: string): string {
-  return /^[\w@%+=:,./~*-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+/** The rules that would match but for an exception. */
+function findExcused(policy: Policy, call: Call, { matches }: Verdict): RuleMatch[] {
+  const rules = policy.rules
+    .filter(({ id, except }) => except && !matches.some(({ rule }) => rule === id))
+    .map((rule) => ({ ...rule, except: [] }));
+  return judge(compilePolicy({ ...policy, rules }), call).matches;
 }
 
-function explain(call: Call, { stage, matches }: Verdict): string[] {
+function describeEffect({ stage, excused, native: [strictest] }: Result): string {
+  if (strictest?.list === "deny" && stage !== "block")
+    return "the policy does not block it, but a native deny entry stops it anyway";
+  if (strictest && stage !== "block" && stage !== "ask")
+    return "the policy lets it run, but a native ask entry makes it wait for approval anyway";
+  return stage === "off" && excused.length > 0 ? "an exception lets it through, so it runs" : EFFECTS[stage];
+}
+
+function explain(call: Call, result: Result): string[] {
+  const { stage, matches, excused, native } = result;
   const section = (title: string, lines: string[]) =>
     lines.map((line, index) => `${(index === 0 ? title : "").padEnd(9)}${line}`);
   return [
@@ -92,8 +127,16 @@ function explain(call: Call, { stage, matches }: Verdict): string[] {
         ...(instead ? [`Instead: ${instead}`] : []),
       ]),
     ),
+    ...section(
+      "Excused",
+      excused.map((match) => `${match.rule} (${match.stage}) has an exception for: ${match.part}`),
+    ),
+    ...section(
+      "Native",
+      native.map(({ list, entry, file }) => `${entry} is in permissions.${list} of ${file}`),
+    ),
     ...section("Verdict", [
-      `${stage === "off" ? "pass" : stage}: ${EFFECTS[stage]}.`,
+      `${stage === "off" ? "pass" : stage}: ${describeEffect(result)}.`,
       ...DOUBTS[call.judged],
     ]),
   ];

@@ -1,7 +1,9 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { messageOf } from "../errors";
 import { realPath } from "../machine/files";
+import { ownCommand } from "../machine/own-command";
 import { HOME } from "../machine/private-folder";
+import { findCheckout } from "../project/checkout";
 import { findProject, type Project } from "../project/project";
 
 export interface Command {
@@ -11,6 +13,8 @@ export interface Command {
   /** Gives the exit code, or nothing for 0. An error's message is shown to the person. */
   run(args: string[]): Promise<number | void> | number | void;
 }
+
+const NO_REPOSITORY = "This folder is not in a project's git repository. Run this inside one.";
 
 export class UsageError extends Error {}
 
@@ -41,13 +45,18 @@ export function readChoice<Choice extends string>(
 
 /** In the home folder, a repository of dotfiles or not, `.claude/settings.json` is the person's own. */
 export function requireRoot(root: string | undefined): string {
-  if (!root || realPath(root) === realPath(HOME))
-    throw new Error("Run this inside a project's git repository.");
+  if (!root || realPath(root) === realPath(HOME)) throw new Error(NO_REPOSITORY);
   return realPath(root);
 }
 
 export function requireProject(): Project {
   const project = findProject(process.cwd());
-  if (!project) throw new Error("Hookline is not installed here. In a repository, run: hookline init");
+  if (!project) throw new Error(explainMissingInstall());
   return project;
+}
+
+export function explainMissingInstall(): string {
+  return findCheckout(process.cwd())
+    ? `Hookline is not installed here. Run: ${ownCommand()} init`
+    : NO_REPOSITORY;
 }

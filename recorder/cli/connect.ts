@@ -3,6 +3,7 @@ import { attempt, messageOf } from "../errors";
 import { findLogin, type Login, originOf } from "../machine/logins";
 import { readBranch } from "../project/checkout";
 import { identifyRepo } from "../project/identity";
+import { rememberPolicy } from "../project/policy-store";
 import type { Project } from "../project/project";
 import { startResident } from "../resident/start-resident";
 import { Api } from "../sender/api";
@@ -32,10 +33,13 @@ export function describeUpload({ root, checkout, policy }: Project): PolicyUploa
 /** Shows a repository on the dashboard before its first event, and sends whatever it has recorded so far. */
 export async function connectProject(project: Project): Promise<void> {
   attempt(() => adoptUnconnectedEvents(project));
+  rememberPolicy(project);
   const login = findLogin(project.origin);
   if (!login || !project.policy) return;
   try {
-    await new Api(login, AbortSignal.timeout(UPLOAD_TIMEOUT_MS)).uploadPolicy(describeUpload(project));
+    if (project.problems.length > 0)
+      printError(`The policy is not uploaded until it is mended. ${project.problems.join(" ")}`);
+    else await new Api(login, AbortSignal.timeout(UPLOAD_TIMEOUT_MS)).uploadPolicy(describeUpload(project));
   } catch (error) {
     printError(`${messageOf(error)} The policy will be uploaded with the first event.`);
   }

@@ -5,7 +5,7 @@ import { findCheckout } from "../project/checkout";
 import { installPaths } from "../project/install-paths";
 import { statOf } from "../machine/files";
 import { findProject, openProject } from "../project/project";
-import { type Command, readArgs } from "./command";
+import { type Command, explainMissingInstall, readArgs } from "./command";
 import { report } from "./terminal";
 
 export const doctor: Command = {
@@ -22,9 +22,9 @@ export const doctor: Command = {
 };
 
 async function examine(): Promise<Finding[]> {
-  const root = findCheckout(process.cwd())?.root ?? process.cwd();
-  const project = findProject(process.cwd()) ?? (statOf(installPaths(root).folder) && openProject(root));
-  if (!project)
-    return [fault("install", "Hookline is not installed here. In a repository, run: hookline init")];
+  const root = findCheckout(process.cwd())?.root;
+  const project =
+    findProject(process.cwd()) ?? (root && statOf(installPaths(root).folder) && openProject(root));
+  if (!project) return [fault("install", explainMissingInstall())];
   return [...checkInstall(project), ...(await checkConnection(project))];
 }

@@ -3,6 +3,8 @@ import { Delivery } from "../import/delivery";
 import { type Findings, findTranscripts } from "../import/find-transcripts";
 import { Importer } from "../import/importer";
 import { adoptUnconnectedEvents } from "../spool/spool-events";
+import { ownCommand } from "../machine/own-command";
+import { rememberPolicy } from "../project/policy-store";
 import { type Command, readArgs, requireProject } from "./command";
 import { explainMissingLogin } from "./missing-login";
 import { countOf, printError, report } from "./terminal";
@@ -15,6 +17,7 @@ export const importCommand: Command = {
   async run(args) {
     const { values, positionals } = readArgs(args, { json: { type: "boolean" } }, 1);
     const project = requireProject();
+    rememberPolicy(project);
     attempt(() => adoptUnconnectedEvents(project));
     const findings = await findTranscripts(project, positionals[0]);
     const delivery = new Delivery(project);
@@ -47,7 +50,7 @@ export const importCommand: Command = {
       problems,
     };
     const whyWaiting = delivery.login
-      ? "To send them, run: hookline flush"
+      ? `To send them, run: ${ownCommand()} flush`
       : explainMissingLogin(project.origin);
     report(values.json, result, [
       ...formerRoots.map(

@@ -1,6 +1,8 @@
 import { type Policy, withRule } from "@/core/policy";
 import { adoptEntries } from "@/core/settings";
 import { ProjectSettings } from "../install/project-settings";
+import { ownCommand } from "../machine/own-command";
+import { installPaths } from "../project/install-paths";
 import { confirm, countOf, hasTerminal, print } from "./terminal";
 
 /** Offers the team's own `deny` and `ask` entries as rules. The hint is for the end of `init`. */
@@ -13,7 +15,8 @@ export async function offerNativeEntries(
   const entries = new ProjectSettings(root, "project").listTeamEntries(previous);
   const { adopted, skipped } = adoptEntries(policy, entries);
   const offer = `.claude/settings.json has ${countOf(adopted.length, "native permission")} that Hookline could count as rules.`;
-  const declined = { policy, hint: adopted.length > 0 ? [`${offer} Run: hookline init --adopt-native`] : [] };
+  const command = `${ownCommand(installPaths(root).bundle)} init --adopt-native`;
+  const declined = { policy, hint: adopted.length > 0 ? [`${offer} Run: ${command}`] : [] };
   const lines = adopted.map(({ entry, rule }) => `  ${entry} → ${rule.id} (${rule.stage})`);
   if (!isAccepted) {
     if (adopted.length === 0 || !hasTerminal()) return declined;

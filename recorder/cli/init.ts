@@ -1,9 +1,11 @@
 import { rmdirSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname } from "node:path";
 import { type Policy, type Preset, presetPolicy, PRESETS, withStage } from "@/core/policy";
 import { BUNDLE_PATH } from "../build";
 import { attempt } from "../errors";
 import { setExcludedFromGit } from "../install/git-exclude";
+import { applyToAll, describeEntryChanges } from "../install/native-entries";
+import { refreshOwnCopy } from "../install/own-copy";
 import { addPersonalEntry, openUserSettings, removeUnusedPersonalEntry } from "../install/personal-entry";
 import { readSoundPolicy, updatePolicyFile } from "../install/policy-file";
 import { ProjectSettings, type Scope, SCOPES } from "../install/project-settings";
@@ -11,6 +13,7 @@ import { writeRecorderFiles } from "../install/recorder-files";
 import { setUserScope } from "../install/user-scope";
 import { realPath, remove, statOf } from "../machine/files";
 import { findLogin } from "../machine/logins";
+import { ownCommand } from "../machine/own-command";
 import { findCheckout } from "../project/checkout";
 import { installPaths } from "../project/install-paths";
 import { openProject } from "../project/project";
@@ -39,12 +42,13 @@ export const init: Command = {
     const server = values.server === undefined ? undefined : readServerUrl(values.server);
     const preset = values.preset === undefined ? undefined : readChoice("--preset", values.preset, PRESETS);
     const scope = values.scope === undefined ? undefined : readChoice("--scope", values.scope, SCOPES);
-    const root = requireRoot(findCheckout(process.cwd())?.root);
-    const previous = readSoundPolicy(root);
-    const base = makePolicy(previous, preset, server);
-    if (values.login && !base.server) throw new UsageError("--login needs a server. Add --server URL.");
 
+    let root: string | undefined;
     try {
+      root = requireRoot(findCheckout(process.cwd())?.root);
+      const previous = readSoundPolicy(root);
+      const base = makePolicy(previous, preset, server);
+      if (values.login && !base.server) throw new UsageError("--login needs a server. Add --server URL.");
       const { policy, hint } = await offerNativeEntries(root, previous, base, values["adopt-native"]);
       const installed = install(root, previous, policy, scope);
       print(...hint);
@@ -56,7 +60,7 @@ export const init: Command = {
       const loggedIn = findLogin(project.origin) !== undefined;
       if (!loggedIn) {
         const url = project.origin ? "" : " URL";
-        print(`Nothing is sent until you run: node ${relative(".", installPaths(root).bundle)} login${url}`);
+        print(`Nothing is sent until you run: ${ownCommand(installPaths(root).bundle)} login${url}`);
       }
       report(values.json, { root, ...installed, server: project.origin, loggedIn });
     } finally {
@@ -86,8 +90,9 @@ function install(root: string, previous: Policy | undefined, policy: Policy, wan
   if (scope === "user") openUserSettings();
 
   writeRecorderFiles(root);
+  refreshOwnCopy(root);
   updatePolicyFile(root, policy);
-  for (const each of [settings, ...others]) each.apply(previous, policy);
+  const { removed } = applyToAll([settings, ...others], previous, policy);
   const scopes = [scope, ...others.map((other) => other.scope)];
   setExcludedFromGit(root, !scopes.includes("project"));
   setUserScope(root, scopes.includes("user"));
@@ -100,6 +105,7 @@ function install(root: string, previous: Policy | undefined, policy: Policy, wan
     scope === "project"
       ? "Commit .claude/settings.json and .claude/hookline/ to share it with your team."
       : "It is yours alone: git ignores its files.",
+    ...describeEntryChanges({ added: [], removed, kept: [] }),
   );
   return { scope, rules: policy.rules.length, enforced };
 }
@@ -115,12 +121,12 @@ async function isLoggedIn(origin: string): Promise<boolean> {
   return !isRefused;
 }
 
-/** The dashboard's command downloads this file to the current folder, which may not be the root. */
-function removeStrayCopy(root: string): void {
-  const here = installPaths(realPath(process.cwd()));
-  const isStray =
-    BUNDLE_PATH === here.bundle && here.bundle !== installPaths(root).bundle && !statOf(here.policy);
+/** The dashboard's command downloads this file to the current folder, which may not be a repository's root. */
+function removeStrayCopy(root: string | undefined): void {
+  const folder = realPath(process.cwd());
+  const here = installPaths(folder);
+  const isStray = BUNDLE_PATH === here.bundle && folder !== root && !statOf(here.policy);
   if (!isStray) return;
   remove(here.bundle);
-  attempt(() => [here.folder, dirname(here.folder)].forEach((folder) => rmdirSync(folder)));
+  attempt(() => [here.folder, dirname(here.folder)].forEach((path) => rmdirSync(path)));
 }

@@ -1,11 +1,12 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { messageOf } from "../errors";
-import { addPersonalEntry, OWN_BUNDLE, USER_SETTINGS } from "../install/personal-entry";
+import { addPersonalEntry, USER_SETTINGS } from "../install/personal-entry";
 import { readPolicyFile, updatePolicyFile } from "../install/policy-file";
 import { statOf } from "../machine/files";
 import { findLogin, isExposed, saveLogin } from "../machine/logins";
 import { currentNetworkSettings, savedNetworkSettings, saveNetworkSettings } from "../machine/network";
+import { isOnPath, OWN_BUNDLE, ownCommand } from "../machine/own-command";
 import { HOME } from "../machine/private-folder";
 import { findProject, openProject } from "../project/project";
 import { stopResidents } from "../resident/stop-resident";
@@ -88,7 +89,7 @@ export async function logIn(origin: string, options: LoginOptions) {
 function nameServer(root: string, server: string): void {
   const { policy, problems = [], path } = readPolicyFile(root) ?? {};
   if (!policy || problems.length > 0)
-    return printError(`Mend ${path}, then run: hookline init --server ${server}`);
+    return printError(`Mend ${path}, then run: ${ownCommand()} init --server ${server}`);
   updatePolicyFile(root, { ...policy, server });
   print(`The policy now names ${server}. Commit ${path} so that your team reports there too.`);
 }
@@ -96,7 +97,7 @@ function nameServer(root: string, server: string): void {
 async function offerCommand(isAgreed: boolean | undefined): Promise<void> {
   const link = join(HOME, ".local", "bin", "hookline");
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const isPresent = statOf(link) || (!isAgreed && folders.some((folder) => statOf(join(folder, "hookline"))));
+  const isPresent = statOf(link) || (!isAgreed && isOnPath());
   if (isPresent || process.platform === "win32") return;
   if (!isAgreed && !(await confirm(`Add the hookline command as ${link}?`))) return;
   mkdirSync(dirname(link), { recursive: true });

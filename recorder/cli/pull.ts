@@ -1,16 +1,21 @@
 import * as v from "valibot";
-import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
-import type { PublishedPolicy } from "@/core/protocol";
-import { backUpPolicy, type PolicyFile, readPolicyFile, updatePolicyFile } from "../install/policy-file";
-import { describeKept, ProjectSettings } from "../install/project-settings";
+import { type Policy, readPolicy } from "@/core/policy";
+import { applyToAll, describeEntryChanges } from "../install/native-entries";
+import { refreshOwnCopy } from "../install/own-copy";
+import { backUpPolicy, readPolicyFile, updatePolicyFile } from "../install/policy-file";
 import { writeRecorderFiles } from "../install/recorder-files";
 import { statOf } from "../machine/files";
+import { findLogin } from "../machine/logins";
+import { ownCommand } from "../machine/own-command";
 import { installPaths } from "../project/install-paths";
-import type { Project } from "../project/project";
+import { compareWithPublished, HOW_TO_ADOPT } from "../project/policy-status";
+import { rememberPolicy } from "../project/policy-store";
+import { openProject, type Project } from "../project/project";
 import { Api } from "../sender/api";
 import { type Command, readArgs, requireProject } from "./command";
 import { describeUpload, requireLogin } from "./connect";
 import { describeChanges, listNewAllowed } from "./policy-changes";
+import { checkPull, describeMistakes, findInstalls } from "./pull-check";
 import { confirm, printError, report } from "./terminal";
 import { needsUpgrade, upgradeAndPull } from "./upgrade";
 
@@ -21,17 +26,19 @@ export const pull: Command = {
     const flag = { type: "boolean" } as const;
     const { values } = readArgs(args, { check: flag, "accept-gates": flag, force: flag, json: flag });
     const project = requireProject();
-    const { root } = project;
+    if (values.check) return checkPull(project, values.json);
+    const { root, policy, problems } = project;
+    const isSound = policy !== undefined && problems.length === 0;
+    const mistakes = describeMistakes(project);
+    // The mistake may be what hides the server's address.
+    if (!isSound && !findLogin(project.origin)) throw new Error(mistakes.join("\n"));
     const api = new Api(requireLogin(project));
-    const file = readPolicyFile(root);
     const upload = describeUpload(project);
 
     let published = await api.getPolicy(upload.repo.key);
-    if (!published && values.check)
-      throw new Error("This policy has never been published. Run: hookline pull");
+    if (!published && !isSound) throw new Error(mistakes.join("\n"));
     published ??= await api.uploadPolicy(upload);
-    const isEdited = hasLocalEdits(file, published);
-    if (values.check) return reportCheck(project, published, isEdited, values.json);
+    const isEdited = !isSound || compareWithPublished(policy, published) === "edited";
 
     if (needsUpgrade(root, published.policy)) return upgradeAndPull(root, api, args);
     // The same server may go by several addresses, and logins are for the one that is written here.
@@ -39,37 +46,47 @@ export const pull: Command = {
       format: 1,
       rules: [],
       ...readPolicy(published.policy).policy,
-      server: project.policy?.server,
+      server: policy?.server,
     };
-    const changes = describeChanges(file?.policy, next);
-    if (isEdited && !values.force) {
+    const changes = describeChanges(policy, next);
+    const hookline = ownCommand();
+    if (!isSound && !values.force) {
+      await agree(
+        mistakes,
+        `Replace it with version ${published.version}?`,
+        `Mend it, or replace it with: ${hookline} pull --force`,
+      );
+    } else if (isEdited && !values.force) {
       await api.uploadPolicy(upload).catch(() => {});
       await agree(
         [
-          `The policy here has edits that were never published. Version ${published.version} would change:`,
+          `The policy here has an edit that was never published. Version ${published.version} would change:`,
           ...changes,
         ],
-        "Replace them?",
-        "Make the same edits on the dashboard's Policy page, or replace them with: hookline pull --force",
+        "Replace it?",
+        `To keep the edit, ${HOW_TO_ADOPT} and pull again. To drop it, run: ${hookline} pull --force`,
       );
     }
-    const shown = describeNewPowers(file?.policy, next);
+    const shown = describeNewPowers(policy, next);
     if (values["accept-gates"]) shown.forEach(printError);
-    else if (shown.length > 0)
-      await agree(shown, "Accept them?", "To accept them, run: hookline pull --accept-gates");
+    else if (shown.length > 0) {
+      const flags = `${values.force ? "--force " : ""}--accept-gates`;
+      await agree(shown, "Accept them?", `To accept them, run: ${hookline} pull ${flags}`);
+    }
 
-    const { backup, kept } = write(root, file, next, isEdited);
+    const { backup, entries } = write(project, next, isEdited);
+    const isChanged = changes.length + entries.added.length + entries.removed.length > 0;
     report(
       values.json,
-      { version: published.version, changes: changes.map((line) => line.trim()), backup, kept },
+      { version: published.version, changes: changes.map((line) => line.trim()), backup, ...entries },
       [
         changes.length > 0
           ? `Pulled version ${published.version}:`
           : `The policy is at version ${published.version}.`,
         ...changes,
-        ...kept.map(describeKept),
+        ...describeEntryChanges(entries),
         ...(backup ? [`The file that it replaced is in ${backup}.`] : []),
-        ...(changes.length > 0
+        ...(isChanged
           ? ["It applies here from the next call. Commit .claude/ to give it to your team."]
           : []),
       ],
@@ -77,42 +94,20 @@ export const pull: Command = {
   },
 };
 
-/** Going back by hand to what an older version said is an edit too, so a file is held to the version it names. */
-function hasLocalEdits(file: PolicyFile | undefined, { hashes }: PublishedPolicy): boolean {
-  if (!file?.policy || file.problems.length > 0) return true;
-  const hash = hashPolicy(file.policy);
-  const named = hashes[(file.policy.version ?? 0) - 1];
-  return hash !== hashes.at(-1) && (named ? hash !== named : !hashes.includes(hash));
-}
-
-function reportCheck(
-  { hash }: Project,
-  { version, hashes }: PublishedPolicy,
-  isEdited: boolean,
-  asJson?: boolean,
-) {
-  const status = isEdited ? "edited" : hash === hashes.at(-1) ? "current" : "behind";
-  const lines = {
-    edited: "The policy here has edits that were never published.",
-    behind: `Warning: version ${version} is published, and this is older. Run: hookline pull`,
-    current: `The policy is at version ${version}, the latest.`,
-  };
-  report(asJson, { status, version }, [lines[status]]);
-  return isEdited ? 1 : 0;
-}
-
 /** The backup is the path of a copy of the old file, if anything in it is lost: edits, comments or layout. */
-function write(root: string, file: PolicyFile | undefined, next: Policy, isEdited: boolean) {
-  const installs = ProjectSettings.findAll(root);
-  if (installs.length === 0) installs.push(new ProjectSettings(root, "project"));
+function write({ root, policy }: Project, next: Policy, isEdited: boolean) {
+  const file = readPolicyFile(root);
+  const installs = findInstalls(root);
   const { bundle, launcher } = installPaths(root);
   if (!statOf(bundle) || !statOf(launcher)) writeRecorderFiles(root);
+  refreshOwnCopy(root);
   // Where no copy of the edits can be made, they are not replaced.
   const backup = file && isEdited ? backUpPolicy(file) : undefined;
   const { isRewritten } = updatePolicyFile(root, next);
+  rememberPolicy(openProject(root));
   return {
     backup: backup ?? (file && isRewritten ? backUpPolicy(file) : undefined),
-    kept: installs.flatMap((settings) => settings.apply(file?.policy, next)),
+    entries: applyToAll(installs, policy, next),
   };
 }
 

@@ -1,7 +1,7 @@
 import { suggestSpelling } from "@/core/policy/suggest";
 import { BUILD, VERSION } from "../build";
 import { hasCode, messageOf } from "../errors";
-
+import { ownCommand } from "../machine/own-command";
 import { check } from "./check";
 import { type Command, UsageError } from "./command";
 import { doctor } from "./doctor";
@@ -56,7 +56,7 @@ export async function runCli(name: string | undefined, args: string[]): Promise<
   const command = COMMANDS.get(name);
   const usage = command
     ? `Usage: hookline ${name} ${command.usage}`.trim()
-    : "For the list, run: hookline --help";
+    : `For the list, run: ${ownCommand()} --help`;
   if (command && isHelpFlag(args[0])) return print(usage, "", command.summary);
   try {
     if (!command)
@@ -76,6 +76,6 @@ function printHelp(): void {
     "",
     ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(11)}${summary}`),
     "",
-    "For a command's options, run: hookline COMMAND --help",
+    `For a command's options, run: ${ownCommand()} COMMAND --help`,
   );
 }

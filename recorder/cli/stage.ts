@@ -1,7 +1,11 @@
 import { STAGES, withStage } from "@/core/policy";
 import { suggestSpelling } from "@/core/policy/suggest";
+import { applyToAll, describeEntryChanges } from "../install/native-entries";
 import { readSoundPolicy, updatePolicyFile } from "../install/policy-file";
-import { describeKept, ProjectSettings } from "../install/project-settings";
+import { ProjectSettings } from "../install/project-settings";
+import { HOW_TO_ADOPT } from "../project/policy-status";
+import { rememberPolicy } from "../project/policy-store";
+import { openProject } from "../project/project";
 import { type Command, readArgs, requireProject, UsageError } from "./command";
 import { report } from "./terminal";
 
@@ -20,13 +24,17 @@ export const stage: Command = {
     const next = withStage(previous, rule, to);
     const installs = ProjectSettings.findAll(root);
     updatePolicyFile(root, next);
-    const kept = installs.flatMap((settings) => settings.apply(previous, next));
+    const entries = applyToAll(installs, previous, next);
+    rememberPolicy(openProject(root));
 
     const from = previous.rules.find(({ id }) => id === rule)?.stage ?? "off";
-    const line =
+    const wereOutOfLine = entries.added.length + entries.removed.length > 0;
+    report(values.json, { rule, from, to, ...entries }, [
       from === to
-        ? `${rule} is already at ${to}.`
-        : `${rule}: ${from} → ${to}. It applies from the next call.`;
-    report(values.json, { rule, from, to, kept }, [line, ...kept.map(describeKept)]);
+        ? `${rule} is already at ${to}.${wereOutOfLine ? " The settings were brought in line with the policy." : ""}`
+        : `${rule}: ${from} → ${to}. It applies from the next call.`,
+      ...describeEntryChanges(entries),
+      ...(from !== to && next.server ? [`This edit is local until you ${HOW_TO_ADOPT}.`] : []),
+    ]);
   },
 };

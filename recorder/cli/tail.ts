@@ -18,19 +18,22 @@ export const tail: Command = {
       json: { type: "boolean" },
     });
     if (!/^\d+$/.test(values.lines)) throw new UsageError("--lines must be a whole number.");
-    const show = (line: string) => {
-      const event = attempt(() => v.parse(eventSchema, JSON.parse(line)));
-      if (event) print(values.json ? line : describeEvent(event));
-    };
-
     const readNewLines = followLog(RECENT_LOG);
-    const past = readNewLines();
-    past.slice(Math.max(0, past.length - Number(values.lines))).forEach(show);
+    const readShown = () =>
+      readNewLines().flatMap((line) => {
+        const event = attempt(() => v.parse(eventSchema, JSON.parse(line)));
+        if (!event) return [];
+        if (values.json) return [line];
+        return event.kind === "usage" ? [] : [describeEvent(event)];
+      });
+
+    const past = readShown();
+    print(...past.slice(Math.max(0, past.length - Number(values.lines))));
     if (values["no-follow"]) return;
     if (hasTerminal()) printError("Waiting for events. Ctrl+C ends this.");
     for (;;) {
       await delay(POLL_MS);
-      readNewLines().forEach(show);
+      print(...readShown());
     }
   },
 };

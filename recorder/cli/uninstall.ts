@@ -3,12 +3,14 @@ import { basename, dirname } from "node:path";
 import { hashPolicy, presetPolicy, PRESETS } from "@/core/policy";
 import { attempt } from "../errors";
 import { setExcludedFromGit } from "../install/git-exclude";
+import { writeOwnCopy } from "../install/own-copy";
 import { removeUnusedPersonalEntry } from "../install/personal-entry";
 import { backUpPolicy, readPolicyFile } from "../install/policy-file";
 import { ProjectSettings } from "../install/project-settings";
 import { setUserScope } from "../install/user-scope";
 import { remove, statOf } from "../machine/files";
 import { savedLogins } from "../machine/logins";
+import { OWN_BUNDLE, ownCommand } from "../machine/own-command";
 import { findCheckout } from "../project/checkout";
 import { installPaths } from "../project/install-paths";
 import { stopResidents } from "../resident/stop-resident";
@@ -33,6 +35,9 @@ export const uninstall: Command = {
     const backup = file && !isPreset ? backUpPolicy(file) : undefined;
     if (backup) print(`A copy of the policy is in ${backup}.`);
     for (const settings of installs) settings.uninstall(file?.policy);
+    // Logging out needs a recorder, and this one may be about to go.
+    const isLoggedIn = savedLogins().length > 0;
+    if (isLoggedIn && !statOf(OWN_BUNDLE)) writeOwnCopy();
     remove(folder);
     attempt(() => rmdirSync(dirname(folder)));
     setExcludedFromGit(root, false);
@@ -40,8 +45,7 @@ export const uninstall: Command = {
     if (installs.some(({ scope }) => scope === "user")) removeUnusedPersonalEntry();
     await stopResidents();
     print(`Hookline is removed from ${basename(root)}.`);
-    if (savedLogins().length > 0)
-      print("This machine is still logged in. To disconnect it, run: hookline logout");
+    if (isLoggedIn) print(`This machine is still logged in. To disconnect it, run: ${ownCommand()} logout`);
     report(values.json, { root, removed: true, backup });
   },
 };

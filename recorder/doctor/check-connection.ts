@@ -1,7 +1,10 @@
 import { attempt, messageOf } from "../errors";
 import { findDeliveryProblems } from "../hook/notices";
 import { findLogin } from "../machine/logins";
+import { ownCommand } from "../machine/own-command";
 import { PRIVATE_FOLDER } from "../machine/private-folder";
+import { identifyRepo } from "../project/identity";
+import { compareWithPublished, describeStatus } from "../project/policy-status";
 import type { Project } from "../project/project";
 import { isResidentRunning } from "../resident/start-resident";
 import { Api, hasStatus } from "../sender/api";
@@ -17,7 +20,9 @@ const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 export async function checkConnection(project: Project): Promise<Finding[]> {
   const losses = readLosses().filter(({ count }) => count > 0);
   return [
-    ...findDeliveryProblems(project, process.env.HOOKLINE_DSN).map((problem) => fault("delivery", problem)),
+    ...findDeliveryProblems(project, process.env.HOOKLINE_DSN, ownCommand()).map((problem) =>
+      fault("delivery", problem),
+    ),
     ...(await checkLogin(project)),
     checkSpool(project),
     ...losses.map(({ loss, description, count }) => warning(loss, `Count of ${description}: ${count}.`)),
@@ -28,14 +33,15 @@ export async function checkConnection(project: Project): Promise<Finding[]> {
   ];
 }
 
-async function checkLogin({ origin }: Project): Promise<Finding[]> {
-  if (!origin)
-    return [warning("login", "The policy names no server, so nothing is sent. Run: hookline login URL")];
+async function checkLogin(project: Project): Promise<Finding[]> {
+  const { origin } = project;
+  const advice = `Run: ${ownCommand()} login`;
+  if (!origin) return [warning("login", `The policy names no server, so nothing is sent. ${advice} URL`)];
   const login = findLogin(origin);
-  if (!login)
-    return [warning("login", `Not logged in to ${origin}, so nothing is sent. Run: hookline login`)];
+  if (!login) return [warning("login", `Not logged in to ${origin}, so nothing is sent. ${advice}`)];
   try {
-    const { email, clockSkewMs } = await new Api(login, AbortSignal.timeout(SERVER_TIMEOUT_MS)).identify();
+    const api = new Api(login, AbortSignal.timeout(SERVER_TIMEOUT_MS));
+    const { email, clockSkewMs } = await api.identify();
     const minutes = Math.round(Math.abs(clockSkewMs) / 60_000);
     const skew = warning(
       "clock",
@@ -44,13 +50,23 @@ async function checkLogin({ origin }: Project): Promise<Finding[]> {
     return [
       ok("login", `Logged in to ${origin}${email ? ` as ${email}` : ""}.`),
       ...(Math.abs(clockSkewMs) > MAX_CLOCK_SKEW_MS ? [skew] : []),
+      ...(await checkPublished(project, api)),
     ];
   } catch (error) {
-    const advice = hasStatus(error, 401)
-      ? "Run: hookline login"
-      : "Events wait in the spool until it answers.";
-    return [fault("login", `${messageOf(error)} ${advice}`)];
+    const next = hasStatus(error, 401) ? advice : "Events wait in the spool until it answers.";
+    return [fault("login", `${messageOf(error)} ${next}`)];
   }
+}
+
+async function checkPublished({ root, checkout, policy, problems }: Project, api: Api): Promise<Finding[]> {
+  if (!policy || problems.length > 0) return [];
+  // This is only a note, so a failure to ask is no fault.
+  const published = await api.getPolicy(identifyRepo(root, checkout).key).catch(() => undefined);
+  if (!published) return [];
+  const status = compareWithPublished(policy, published);
+  return [
+    (status === "current" ? ok : warning)("version", describeStatus(status, published.version, ownCommand())),
+  ];
 }
 
 function checkSpool(project: Project): Finding {

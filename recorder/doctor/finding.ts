@@ -1,7 +1,7 @@
 export interface Finding {
   /** What was checked: `hook`, `settings`, `policy`, `login`, `spool`… */
   check: string;
-  /** A fault stops rules, recording or sending. */
+  /** A fault stops rules, recording or sending, or enforces what the policy does not say. */
   status: "ok" | "warning" | "fault";
   /** What is so, and what to do about it. */
   message: string;

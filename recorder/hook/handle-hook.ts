@@ -5,10 +5,14 @@ import { sharedStepId } from "@/core/claude-code/ids";
 import type { HookEvent } from "@/core/events/schema";
 import { attempt, messageOf } from "../errors";
 import { hasUserScope } from "../install/user-scope";
+import { realPath } from "../machine/files";
 import { findLogin } from "../machine/logins";
+import { ownCommand } from "../machine/own-command";
 import { readBranch } from "../project/checkout";
 import { identifyRepo } from "../project/identity";
+import { installPaths } from "../project/install-paths";
 import { checkoutAt, placeAt } from "../project/place";
+import { rememberPolicy } from "../project/policy-store";
 import { findProject, openProject, type Project } from "../project/project";
 import { countLoss } from "../spool/counts";
 import { adoptUnconnectedEvents, spoolEvents } from "../spool/spool-events";
@@ -86,7 +90,10 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   const state = new SessionState(payload.session_id);
   const isStart = event === "SessionStart";
   if (isStart) attempt(() => adoptUnconnectedEvents(project));
-  const undelivered = isStart ? findDeliveryProblems(project, env.HOOKLINE_DSN) : [];
+  rememberPolicy(project);
+  const findCommand = () =>
+    ownCommand(installPaths(project.root).bundle, realPath(env.CLAUDE_PROJECT_DIR || project.root));
+  const undelivered = isStart ? findDeliveryProblems(project, env.HOOKLINE_DSN, findCommand()) : [];
 
   const context = makeContext(hook, state, [...project.problems, ...undelivered]);
   const recording = recordPayload(payload, context);
@@ -100,8 +107,13 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   if (event === "SessionEnd") state.forget();
 
   if (!isStart && event !== "PreToolUse") return answer;
-  const invitation = isStart && undelivered.length === 0 ? inviteToLogin(project, env.HOOKLINE_DSN) : [];
-  return withNotices(answer, [...findRuleNotices(project, recording, state), ...undelivered, ...invitation]);
+  const invitation =
+    isStart && undelivered.length === 0 ? inviteToLogin(project, env.HOOKLINE_DSN, findCommand()) : [];
+  return withNotices(answer, [
+    ...findRuleNotices(project, recording, state, findCommand),
+    ...undelivered,
+    ...invitation,
+  ]);
 }
 
 function locate({ payload, env, project }: Hook) {

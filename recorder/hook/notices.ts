@@ -12,20 +12,20 @@ import type { SessionState } from "./session-state";
 const MAX_PROBLEMS_SHOWN = 5;
 
 /** Whatever keeps events from being recorded or sent. Session start says it, and so does `doctor`. */
-export function findDeliveryProblems(project: Project, dsn: string | undefined): string[] {
+export function findDeliveryProblems(project: Project, dsn: string | undefined, hookline: string): string[] {
   const { origin } = project;
   const queue = queueOf(project);
   const failure = readSendFailure(queue);
   const dsnOrigin = parseDsn(dsn)?.origin;
   return [
     findFolderProblem(),
-    attempt(() => queue.isFull()) && "The spool is full, so new events are dropped. Run: hookline flush",
-    origin && describeNearLogin(origin, listLogins(dsn)),
+    attempt(() => queue.isFull()) && `The spool is full, so new events are dropped. Run: ${hookline} flush`,
+    origin && describeNearLogin(origin, listLogins(dsn), hookline),
     findDsnProblem(dsn),
     dsnOrigin &&
       dsnOrigin !== origin &&
       `HOOKLINE_DSN is for ${dsnOrigin}, which this repository's policy does not name, so it is not used.`,
-    failure?.status === 401 && `${origin} no longer accepts this machine's token. Run: hookline login`,
+    failure?.status === 401 && `${origin} no longer accepts this machine's token. Run: ${hookline} login`,
   ].flatMap((problem) => problem || []);
 }
 
@@ -40,17 +40,20 @@ function findFolderProblem(): string | undefined {
 }
 
 /** For a teammate who got Hookline by `git pull`. It is said once on each machine. */
-export function inviteToLogin({ origin }: Project, dsn: string | undefined): string[] {
+export function inviteToLogin({ origin }: Project, dsn: string | undefined, hookline: string): string[] {
   if (!origin || listLogins(dsn).some((login) => login.origin === origin)) return [];
   if (!attempt(() => claimFile(privatePath("invited", digest(origin))))) return [];
-  return [
-    `This repository's rules apply. To report to ${origin}, run: node .claude/hookline/hookline.mjs login`,
-  ];
+  return [`This repository's rules apply. To report to ${origin}, run: ${hookline} login`];
 }
 
 /** What has gone wrong with the rules since the person was last told in this session. */
-export function findRuleNotices({ problems }: Project, { events }: Recording, state: SessionState): string[] {
-  const more = problems.length > MAX_PROBLEMS_SHOWN ? ["For the rest, run: hookline doctor"] : [];
+export function findRuleNotices(
+  { problems }: Project,
+  { events }: Recording,
+  state: SessionState,
+  findCommand: () => string,
+): string[] {
+  const more = problems.length > MAX_PROBLEMS_SHOWN ? [`For the rest, run: ${findCommand()} doctor`] : [];
   const unjudged = events.find(({ call }) => call?.facts?.judged === "none")?.call?.tool;
   return [
     [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...more].join(" "),

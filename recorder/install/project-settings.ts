@@ -31,6 +31,14 @@ const recordSchema = v.object({
   emptied: v.record(v.string(), v.pipe(v.string(), v.regex(/^[\s[\]{}]*$/))),
 });
 
+export interface EntryChanges {
+  /** Each with its list first: `deny Bash(git push -f *)`. */
+  added: string[];
+  removed: string[];
+  /** The team's entries that outlast their rule. */
+  kept: TeamEntry[];
+}
+
 /** Hookline's part of a repository's settings. With `user` scope the hooks are the person's own entry. */
 export class ProjectSettings {
   readonly file: SettingsFile;
@@ -66,12 +74,13 @@ export class ProjectSettings {
     });
   }
 
-  /** Brings the hooks and native entries from one policy to the next. Gives the team's entries that outlast their rule. */
-  apply(previous: Policy | undefined, next: Policy): TeamEntry[] {
+  /** Brings the hooks and native entries from one policy to the next. */
+  apply(previous: Policy | undefined, next: Policy): EntryChanges {
+    const before = this.listEntries();
     const settings = compileSettings(next);
     this.merge(previous, this.scope === "user" ? { ...settings, hooks: {} } : settings);
     writeShared(this.recordPath, `${JSON.stringify(this.record, null, 2)}\n`);
-    return RULE_LISTS.flatMap((list) => {
+    const kept = RULE_LISTS.flatMap((list) => {
       const dropped = entriesOf(previous, list).filter(
         (entry) => !settings.permissions?.[list]?.includes(entry),
       );
@@ -79,6 +88,12 @@ export class ProjectSettings {
         .filter((entry) => respellEntry(entry).some((spelling) => dropped.includes(spelling)))
         .map((entry) => ({ list, entry }));
     });
+    const after = this.listEntries();
+    return {
+      added: after.filter((entry) => !before.includes(entry)),
+      removed: before.filter((entry) => !after.includes(entry)),
+      kept,
+    };
   }
 
   uninstall(policy: Policy | undefined): void {
@@ -87,9 +102,16 @@ export class ProjectSettings {
   }
 
   listMissingEntries(policy: Policy): string[] {
-    return PERMISSION_LISTS.flatMap((list) =>
-      listMissing(this.file.listPermissions(list), entriesOf(policy, list), list),
-    );
+    return nameEntries((list) => listMissing(this.file.listPermissions(list), entriesOf(policy, list), list));
+  }
+
+  /** The entries that we added, and that the policy no longer compiles to. */
+  listStaleEntries(policy: Policy): string[] {
+    return nameEntries((list) => {
+      const wanted = entriesOf(policy, list);
+      const staying = [...wanted, ...this.findTheirs(list, wanted, wanted)];
+      return this.file.listPermissions(list).filter((entry) => !staying.includes(entry));
+    });
   }
 
   /** The `deny` and `ask` entries that we did not add. */
@@ -97,6 +119,10 @@ export class ProjectSettings {
     return RULE_LISTS.flatMap((list) =>
       this.findTheirs(list, entriesOf(policy, list), []).map((entry) => ({ list, entry })),
     );
+  }
+
+  private listEntries(): string[] {
+    return nameEntries((list) => this.file.listPermissions(list));
   }
 
   private merge(previous: Policy | undefined, settings: Settings): void {
@@ -138,10 +164,10 @@ export class ProjectSettings {
   }
 }
 
-const RULE_LISTS = ["deny", "ask"] as const;
+export const RULE_LISTS = ["deny", "ask"] as const;
 
-export function describeKept({ list, entry }: TeamEntry): string {
-  return `${entry} still applies: it is your team's own entry in permissions.${list}.`;
+function nameEntries(select: (list: PermissionList) => string[]): string[] {
+  return PERMISSION_LISTS.flatMap((list) => select(list).map((entry) => `${list} ${entry}`));
 }
 
 function recordPathOf(root: string, suffix: string): string {

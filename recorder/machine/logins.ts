@@ -68,13 +68,13 @@ export function findDsnProblem(dsn: string | undefined): string | undefined {
 }
 
 /** Explains a login that looks right for a server but is for another origin, as localhost and 127.0.0.1 are. */
-export function describeNearLogin(origin: string, logins: Login[]): string | undefined {
+export function describeNearLogin(origin: string, logins: Login[], hookline: string): string | undefined {
   const nameOf = (address: string) =>
     isLoopback(address) ? `loopback:${new URL(address).port}` : new URL(address).hostname;
   if (logins.some((login) => login.origin === origin)) return undefined;
   const near = logins.find((login) => nameOf(login.origin) === nameOf(origin));
   return (
     near &&
-    `The policy names ${origin}, but this machine is logged in to ${near.origin}. Those are different origins, so nothing is sent. Run: hookline login ${origin}`
+    `The policy names ${origin}, but this machine is logged in to ${near.origin}. Those are different origins, so nothing is sent. Run: ${hookline} login ${origin}`
   );
 }

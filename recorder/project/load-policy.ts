@@ -1,6 +1,7 @@
 import {
   compilePolicy,
   type Engine,
+  fallBack,
   hashPolicy,
   parsePolicy,
   type Policy,
@@ -9,7 +10,7 @@ import {
 import { attempt } from "../errors";
 import { readText } from "../machine/files";
 import { installPaths } from "./install-paths";
-import { recallLastGoodPolicy, rememberPolicy } from "./policy-store";
+import { recallLastGoodPolicy } from "./policy-store";
 
 /** The policy in force in a repository. */
 export interface LoadedPolicy {
@@ -40,10 +41,9 @@ export function loadPolicy(root: string): LoadedPolicy {
 }
 
 function compile(root: string, reading: PolicyReading): LoadedPolicy {
-  const policy = reading.policy ?? recallLastGoodPolicy(root);
-  if (!policy) return { problems: [...reading.problems, "No rule is running."] };
-  const hash = hashPolicy(policy);
-  if (reading.policy) rememberPolicy(root, hash, policy);
-  const problems = reading.policy ? reading.problems : [...reading.problems, "The last good policy applies."];
-  return { policy, hash, engine: compilePolicy(policy), problems };
+  const { policy, problems } =
+    reading.problems.length === 0 ? reading : fallBack(reading, recallLastGoodPolicy(root));
+  return policy
+    ? { policy, hash: hashPolicy(policy), engine: compilePolicy(policy), problems }
+    : { problems };
 }

@@ -30,7 +30,12 @@ const acknowledgementSchema = v.object({
   rejections: v.array(v.object({ index: v.number(), reason: v.string() })),
   unknownPolicies: v.array(v.object({ repo: v.string(), hash: v.pipe(v.string(), v.hexadecimal()) })),
 });
-const publishedSchema = v.object({ version: v.number(), policy: v.unknown(), hashes: v.array(v.string()) });
+const publishedSchema = v.object({
+  version: v.number(),
+  policy: v.unknown(),
+  hashes: v.array(v.string()),
+  adopted: v.optional(v.array(v.string())),
+});
 const loginStartSchema = v.object({
   secret: v.string(),
   code: v.string(),

@@ -58,7 +58,8 @@ describe("reading", () => {
     ["disk", /Rule 2 .*must be an object/],
   ])("drops only %j, and says why", (rule, problem) => {
     const [valid] = policy.rules;
-    expect(readPolicy({ format: 1, rules: [valid, rule] })).toEqual({
+    const reading = readPolicy({ format: 1, rules: [valid, rule] });
+    expect({ policy: reading.policy, problems: reading.problems }).toEqual({
       policy: { format: 1, rules: [valid] },
       problems: [expect.stringMatching(problem)],
     });

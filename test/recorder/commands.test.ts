@@ -149,6 +149,16 @@ test("tail shows recent events and follows new ones, without their escape sequen
   }
 });
 
+test("tail leaves token usage to --json", async () => {
+  const machine = await installed(undefined, ONE_SHOT);
+  await machine.fire(machine.payload("UserPromptSubmit-prompt"));
+  const usage = JSON.stringify({ ...machine.spooled()[0], kind: "usage" });
+  const log = join(machine.privateFolder, "recent.jsonl");
+  machine.write(log, `${machine.read(log)}${usage}\n`);
+  expect(await machine.run("tail", "--no-follow", "--lines", "1")).toContain("prompt");
+  expect(await machine.run("tail", "--no-follow", "--lines", "1", "--json")).toBe(`${usage}\n`);
+});
+
 describe("doctor", () => {
   test("finds nothing wrong with a connected install", async () => {
     const { machine } = await connected();

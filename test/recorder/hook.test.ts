@@ -172,7 +172,10 @@ describe("when something is broken", () => {
     );
     const { answer } = await machine.fire(machine.payload("SessionStart-startup"));
     expect(answer.systemMessage).toContain('Did you mean "block"?');
-    expect(machine.spooled()[0]!.problems).toHaveLength(1);
+    expect(machine.spooled()[0]!.problems).toEqual([
+      expect.stringContaining('Rule "git-discard" is ignored'),
+      "Until that is mended, the last good policy applies for: git-discard (log).",
+    ]);
     expect(decisionOf(await machine.fire(machine.bash(FORCE_PUSH)))).toBe("deny");
   });
 

@@ -52,12 +52,22 @@ test("a secret is in neither spool nor request, and the rest stays readable", as
       machine.bash(`API_TOKEN=${PASSWORD}; deploy $API_TOKEN --password ${PASSWORD}`),
       machine.bash(`env DB_PASSWORD="two ${PASSWORD}" bash -c 'echo ${SECRET} > out.txt'`),
       machine.bash(`echo ${PASSWORD} | docker login --password-stdin`),
+      machine.payload("PostToolUse-bash", {
+        tool_use_id: "toolu_edit",
+        tool_input: { command: `TOKEN=${PASSWORD}; echo x > src/$TOKEN.js` },
+      }),
+      machine.payload("PostToolUseFailure-bash", {
+        tool_use_id: "toolu_named",
+        tool_input: { command: `TOKEN=${PASSWORD}; npx tsc src/$TOKEN.ts` },
+        error: `Exit code 2\nsrc/${PASSWORD}.ts(1,1): error TS2304: Cannot find name 'x'.`,
+      }),
       machine.payload("PermissionRequest-bash", { tool_input: { command: `mysql -p${PASSWORD}` } }),
       machine.payload("PostToolUseFailure-bash", { error: `Exit code 1\nError: ${SECRET} was refused` }),
     ];
     for (const payload of payloads) await machine.fire(payload);
   });
   for (const text of [onDisk, sent]) expect(text).not.toMatch(new RegExp(`${SECRET}|${PASSWORD}`));
+  expect(sent).toContain('"editedPaths":["src/[redacted].js"]');
   expect(sent).not.toContain(machine.home);
   expect(events[2]!.call!.target).toBe(
     'curl -H "Authorization: Bearer [redacted]" https://api.example.com/items',

@@ -97,7 +97,7 @@ describe("sending", () => {
     });
     await eventually(() => machine.privateFiles("spool").join()).toContain("failure.json");
     const { answer } = await machine.fire(machine.payload("SessionStart-startup"));
-    expect(answer.systemMessage).toContain("hookline login");
+    expect(answer.systemMessage).toContain("Run: node .claude/hookline/hookline.mjs login");
     expect((await machine.cli(["doctor"])).code).toBe(1);
     server.isRevoked = false;
     expect(JSON.parse(await machine.run("flush", "--json"))).toMatchObject({ waiting: 0 });
