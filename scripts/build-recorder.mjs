@@ -45,27 +45,22 @@ async function makePolicySchema() {
 }
 
 /**
- * The shell parser would be a third of the recorder, so it is stored compressed. Our own code stays plain
- * text, which a team can search before committing it.
- * @returns {Promise<import("esbuild").Plugin>}
+ * The engine (`core/` and the shell parser) is most of the recorder and does no I/O, so it is stored compressed.
+ * All that touches files, processes or the network stays plain text, which a team can search before committing it.
+ * @param {string} code The rest of the recorder, which requires the engine's modules by name.
  */
-async function packParser() {
+async function packEngine(code) {
+  const names = new Set([...code.matchAll(/require\(("@\/core\/[^"]+")\)/g)].map(([, name]) => name));
   const source = await bundle({
-    entryPoints: ["unbash"],
+    stdin: {
+      contents: `module.exports = { ${[...names].map((name) => `${name}: () => require(${name})`).join()} }`,
+      resolveDir: ROOT,
+    },
     format: "iife",
-    globalName: "unbash",
+    globalName: "engine",
     minify: true,
   });
-  const packed = brotliCompressSync(toAscii(`(() => { ${source}; return unbash; })()`)).toString("base64");
-  return {
-    name: "pack-parser",
-    setup(builder) {
-      builder.onResolve({ filter: /^unbash$/ }, ({ path }) => ({ path, namespace: "packed" }));
-      builder.onLoad({ filter: /./, namespace: "packed" }, () => ({
-        contents: `module.exports = unpack("${packed}")`,
-      }));
-    },
-  };
+  return brotliCompressSync(toAscii(`(() => { ${source}; return engine; })()`)).toString("base64");
 }
 
 /** esbuild leaves other characters in regular expressions, and V8 reads plain ASCII faster. @param {string} code */
@@ -92,7 +87,7 @@ export async function buildRecorder(outfile) {
     format: "cjs",
     supported: { "dynamic-import": false },
     minify: true,
-    plugins: [await packParser()],
+    external: ["@/core/*"],
     define: {
       BUILT_VERSION: JSON.stringify(version),
       BUILT_HASH: JSON.stringify(UNHASHED),
@@ -108,10 +103,12 @@ export async function buildRecorder(outfile) {
     'import { createRequire } from "node:module";',
     'import { fileURLToPath } from "node:url";',
     'import { brotliDecompressSync } from "node:zlib";',
-    "// The one packed part is the shell parser, the npm package unbash.",
+    "// The one packed part is the engine, which reads commands and judges them. It does no I/O.",
     'const unpack = (packed) => (0, eval)(brotliDecompressSync(Buffer.from(packed, "base64")).toString());',
     // The launcher also runs this function by itself, from V8's code cache.
-    "(function (require, __filename) {",
+    "(function (requireFromNode, __filename) {",
+    `const engine = unpack("${await packEngine(code)}"), loaded = {};`,
+    "const require = (name) => (loaded[name] ??= engine[name]?.() ?? requireFromNode(name));",
     toAscii(code),
     "})(createRequire(import.meta.url), fileURLToPath(import.meta.url));",
     `/*\n${await readLicences()}\n*/\n`,

@@ -22,7 +22,7 @@ function run(name, args) {
   process.exit(1);
 }
 
-run("prisma", ["generate"]);
+run("prisma", ["generate", "--schema", "prisma"]);
 run("next", ["build"]);
 
 rmSync("dist/web", { recursive: true, force: true });

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { formatPolicy, withStage } from "@/core/policy";
 import { compileSettings } from "@/core/settings";
 import { buildRecorder } from "../../scripts/build-recorder.mjs";
+import { engineOf, withEngineWord } from "../support/bundle";
 import { type Machine, RECORDER } from "../support/machine";
 import type { StubServer } from "../support/stub-server";
 import { BUNDLE, FORCE_PUSH, ONE_SHOT, POLICY, SETTINGS } from "./constants";
@@ -87,7 +88,7 @@ describe("pull", () => {
 
   test("upgrades a recorder that does not know one of the rules", async () => {
     const { machine, server } = await connected();
-    server.recorder = machine.read(RECORDER).replaceAll("git-force-push", "git-newer-rule");
+    server.recorder = withEngineWord(machine.read(RECORDER), "git-force-push", "git-newer-rule");
     machine.setRules([]);
     server.publish(machine.readJson(POLICY));
     server.publish({ format: 1, rules: [{ id: "git-newer-rule", stage: "block" }] });
@@ -200,5 +201,5 @@ test("the same source builds the same bytes, at most 350 KB and with nothing of 
   for (const name of ["a.mjs", "b/b.mjs"]) await buildRecorder(machine.path(name));
   expect(machine.read("a.mjs") === machine.read("b/b.mjs")).toBe(true);
   expect(Buffer.byteLength(machine.read("a.mjs"))).toBeLessThanOrEqual(350_000);
-  expect(machine.read("a.mjs").includes(process.cwd())).toBe(false);
+  expect((machine.read("a.mjs") + engineOf(machine.read("a.mjs"))).includes(process.cwd())).toBe(false);
 });

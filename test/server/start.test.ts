@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -110,9 +110,11 @@ describeOnEachDatabase("a first start", (database) => {
       SmallInt: "int2",
       Json: "json",
     };
-    const described = [
-      ...readFileSync("prisma/schema.prisma", "utf8").matchAll(/^model \w+ \{([^}]*)\}/gm),
-    ].flatMap(([, body]) =>
+    const schema = readdirSync("prisma")
+      .filter((name) => name.endsWith(".prisma"))
+      .map((name) => readFileSync(`prisma/${name}`, "utf8"))
+      .join("\n");
+    const described = [...schema.matchAll(/^model \w+ \{([^}]*)\}/gm)].flatMap(([, body]) =>
       [...body!.matchAll(/^ +(\w+) +(\w+)(\?|\[\])?(.*)$/gm)].flatMap(([, field, type, shape, rest]) => {
         const sqlType = NATIVE[/@db\.(\w+)/.exec(rest!)?.[1] ?? ""] ?? TYPES[type!];
         const column = `${/@@map\("(\w+)"/.exec(body!)![1]}.${/@map\("(\w+)"/.exec(rest!)?.[1] ?? field}`;
