@@ -28,6 +28,9 @@ export const EVENT_KINDS = [
   "permission-request",
   /** One message of the model's, with its tokens. Its id comes from the message's id. */
   "usage",
+  /** The person stopped, or restarted, all recording on the machine that sent it. Neither belongs to a Claude Code session. */
+  "pause",
+  "resume",
   "other",
 ] as const;
 

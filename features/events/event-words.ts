@@ -17,6 +17,8 @@ export const KIND_LABELS: Record<EventKind, string> = {
   notification: "Notification",
   "permission-request": "Asked permission",
   usage: "Model message",
+  pause: "Recording paused",
+  resume: "Recording resumed",
   other: "Other",
 };
 
