@@ -1,4 +1,6 @@
 export { JoinForm, SignInForm } from "./account-forms";
 export { ConnectMachine } from "./connect-machine";
-export { SettingsView } from "./settings-view";
+export { ConnectCard } from "./connect-card";
+export { PeopleCard } from "./people-card";
+export { TokensCard } from "./tokens-card";
 export { usePeople } from "./use-people";
