@@ -1,28 +1,21 @@
 import { db } from "../database";
+import { loadJobs } from "./job";
+import { startJobs } from "./start-jobs";
 
 const INTERVAL_MS = 60_000;
 
-/** Runs the upkeep now and then, one round at a time. Returns a function that stops it. */
-export function startMaintenance(isEmbedded: boolean): () => Promise<void> {
+/** Runs the jobs, and the embedded database's upkeep one round at a time. Returns a function that stops both. */
+export async function startMaintenance(isEmbedded: boolean): Promise<() => Promise<void>> {
+  const stopJobs = startJobs(await loadJobs());
+  if (!isEmbedded) return stopJobs;
   let round = Promise.resolve();
   const timer = setInterval(() => {
-    round = round
-      .then(async () => {
-        await deleteExpired();
-        if (isEmbedded) await tendEmbedded();
-      })
-      .catch((error: unknown) => console.error("Maintenance failed:", error));
+    round = round.then(tendEmbedded).catch((error: unknown) => console.error("Maintenance failed:", error));
   }, INTERVAL_MS);
-  return () => {
+  return async () => {
     clearInterval(timer);
-    return round;
+    await Promise.all([stopJobs(), round]);
   };
-}
-
-async function deleteExpired(): Promise<void> {
-  const where = { expiresAt: { lt: new Date() } };
-  await db().login.deleteMany({ where });
-  await db().invitation.deleteMany({ where });
 }
 
 /** PGlite has no background processes: without this, statistics go stale and the write-ahead log only grows. */

@@ -66,7 +66,7 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
     const secret = config.secret ?? (await loadSecret(dataFolder));
     setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, isDemo });
     const setupPath = await prepareFirstAdmin(config.admin);
-    const stopMaintenance = startMaintenance(!databaseUrl);
+    const stopMaintenance = await startMaintenance(!databaseUrl);
     if (sample) await fillPrivately(app, sample, !databaseUrl, stopping.signal);
     if (stopping.signal.aborted) return await stopMaintenance();
     listener.serve(app);

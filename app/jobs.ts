@@ -1,0 +1,5 @@
+import type { Job } from "@/server/jobs/job";
+import { deleteExpiredJob } from "@/server/jobs/delete-expired";
+
+/** Every recurring job. Each starts with the server, and runs on one replica at a time. */
+export const JOBS: Job[] = [deleteExpiredJob];
