@@ -59,3 +59,11 @@ export interface Identity {
   name: string;
   role: "admin" | "member" | "viewer";
 }
+
+/** The answer to `GET /api/v1/briefing?repo=<key>`. Both lists are empty for a repository with no events. */
+export interface Briefing {
+  /** At most 10, the most breaks first. */
+  fragileFiles: { path: string; edits: number; breaks: number }[];
+  /** At most 10 lines for CLAUDE.md, the best first. `evidence` is a short sentence. */
+  suggestions: { line: string; evidence: string }[];
+}

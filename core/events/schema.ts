@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { STAGES } from "../policy/stage";
+import { GATE_STAGES, GATE_TRIGGERS, STAGES } from "../policy/stage";
 
 /** The recorder cuts to these sizes, and the server rejects an event that is past them. */
 export const EVENT_LIMITS = {
@@ -31,6 +31,8 @@ export const EVENT_KINDS = [
   /** The person stopped, or restarted, all recording on the machine that sent it. Neither belongs to a Claude Code session. */
   "pause",
   "resume",
+  /** One run of a gate, whose id is the `detail`. */
+  "gate",
   "other",
 ] as const;
 
@@ -56,6 +58,17 @@ export const REFUSERS = [
   /** It needed an approval that nobody was there to give, or auto mode denied it. */
   "unattended",
 ] as const;
+
+/** Only `failed` says anything about the code. */
+export const GATE_RESULTS = [
+  "passed",
+  "failed",
+  "timeout",
+  /** Its program, script, folder or file is not there. */
+  "missing",
+] as const;
+
+export const SEVERITIES = ["critical", "warning", "suggestion"] as const;
 
 /** The kinds of token that are priced differently. */
 export const TOKEN_KINDS = ["input", "output", "cacheWrite5m", "cacheWrite1h", "cacheRead"] as const;
@@ -159,6 +172,22 @@ const outcomeSchema = v.object({
   linesRemoved: v.optional(count),
 });
 
+const gateRunSchema = v.object({
+  on: v.picklist(GATE_TRIGGERS),
+  stage: v.picklist(GATE_STAGES),
+  result: v.picklist(GATE_RESULTS),
+  durationMs: count,
+  ...v.pick(outcomeSchema, ["exitCode", "namedPaths", "excerpt"]).entries,
+  /** The checks that it amounts to, for Broken files. Absent unless it passed or failed. */
+  runs: v.optional(list(runSchema)),
+  /** The file that an `edit` gate ran on. */
+  path: v.optional(path),
+  /** How many a review had. Their text stays on the machine. */
+  findings: v.optional(v.object(v.entriesFromList(SEVERITIES, count))),
+  /** It still failed after its last try, so the agent was let go. */
+  gaveUp: v.optional(v.boolean()),
+});
+
 export const eventSchema = v.pipe(
   v.object({
     /** 32 hex digits. A call's start and outcome derive it from `tool_use_id` and phase. */
@@ -184,6 +213,7 @@ export const eventSchema = v.pipe(
     policyHash: v.optional(policyHashSchema),
     call: v.optional(callSchema),
     outcome: v.optional(outcomeSchema),
+    gate: v.optional(gateRunSchema),
     tokens: v.optional(v.object(v.entriesFromList(TOKEN_KINDS, count))),
     /** Read from a transcript afterwards. Its `matches` say what the rules would have done, not what they did. */
     isImported: v.optional(v.boolean()),
@@ -198,6 +228,10 @@ export const eventSchema = v.pipe(
     ({ kind, outcome }) => (kind === "outcome") === (outcome !== undefined),
     "Outcome events, and no others, need `outcome`",
   ),
+  v.check(
+    ({ kind, gate, detail }) => (kind === "gate" ? gate !== undefined && !!detail : gate === undefined),
+    "Gate events, and no others, need `gate`, with the gate's id in `detail`",
+  ),
 );
 
 export type HookEvent = v.InferOutput<typeof eventSchema>;
@@ -207,6 +241,9 @@ export type CallRecord = v.InferOutput<typeof callSchema>;
 export type CallFacts = v.InferOutput<typeof factsSchema>;
 export type Run = v.InferOutput<typeof runSchema>;
 export type Outcome = v.InferOutput<typeof outcomeSchema>;
+export type GateRun = v.InferOutput<typeof gateRunSchema>;
+export type GateResult = (typeof GATE_RESULTS)[number];
+export type Severity = (typeof SEVERITIES)[number];
 export type TokenKind = (typeof TOKEN_KINDS)[number];
 export type TreeChange = (typeof TREE_CHANGES)[number];
 export type Refuser = (typeof REFUSERS)[number];

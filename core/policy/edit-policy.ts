@@ -1,4 +1,6 @@
 import { BUILTIN_IDS, findBuiltin } from "../rules";
+import type { Gate } from "./gate-schema";
+import { readGate } from "./read-gate";
 import { readRule } from "./read-policy";
 import { POLICY_FORMAT, POLICY_LIMITS, type Policy, type PolicyRule } from "./schema";
 import type { Stage } from "./stage";
@@ -35,4 +37,17 @@ export function withStage(policy: Policy, ruleId: string, stage: Stage): Policy 
   if (rule || findBuiltin(ruleId)) return withRule(policy, { ...rule, id: ruleId, stage });
   const ids = [...policy.rules.map(({ id }) => id), ...BUILTIN_IDS];
   throw new Error(`There is no rule "${ruleId}".${suggestSpelling(ruleId, ids)}`);
+}
+
+/** The policy with this gate added, or in place of the one with its id. Throws if the gate is not valid. */
+export function withGate(policy: Policy, gate: Gate): Policy {
+  const valid = readGate(gate);
+  if (typeof valid === "string") throw new Error(`Gate "${gate.id}" is not valid: ${valid}`);
+  const { gates = [] } = policy;
+  const index = gates.findIndex(({ id }) => id === gate.id);
+  if (index >= 0) return { ...policy, gates: gates.with(index, valid) };
+  if (gates.length >= POLICY_LIMITS.gates) {
+    throw new Error(`A policy holds at most ${POLICY_LIMITS.gates} gates. Remove one first.`);
+  }
+  return { ...policy, gates: [...gates, valid] };
 }

@@ -1,4 +1,5 @@
-import { ruleSchema, type Policy, type PolicyRule } from "./schema";
+import { gateSchema } from "./gate-schema";
+import { ruleSchema, type Policy } from "./schema";
 
 function formatInline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(formatInline).join(", ")}]`;
@@ -15,22 +16,25 @@ function formatList(items: readonly unknown[]): string {
 }
 
 /** Postgres reorders the keys of stored JSON, which would show up as a change in every diff. */
-function inSchemaOrder(rule: PolicyRule): object {
-  const order = Object.keys(ruleSchema.entries);
-  return Object.fromEntries(Object.entries(rule).sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
+function inSchemaOrder(item: object, schema: { entries: object }): object {
+  const order = Object.keys(schema.entries);
+  return Object.fromEntries(Object.entries(item).sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
 }
 
 /** The text of `policy.json`, with a rule a line so that a promotion is a one-line diff. */
-export function formatPolicy({ format, server, version, rules, allow, checks, gates }: Policy): string {
+export function formatPolicy(policy: Policy): string {
+  const { format, server, version, rules, allow, checks, gates, summary, suggestions } = policy;
   const fields = {
     $schema: "./policy.schema.json",
     format,
     server,
     version,
-    rules: rules.map(inSchemaOrder),
+    rules: rules.map((rule) => inSchemaOrder(rule, ruleSchema)),
     allow,
     checks,
-    gates,
+    gates: gates?.map((gate) => inSchemaOrder(gate, gateSchema)),
+    summary,
+    suggestions,
   };
   const lines = Object.entries(fields)
     .filter(([, value]) => value !== undefined)

@@ -17,6 +17,7 @@ export function hashPolicy(policy: Policy): string {
     .toSorted((a, b) => (a.id < b.id ? -1 : 1))
     .map((rule) => ({ ...rule, ...asLists(rule), except: (rule.except ?? []).map(asLists) }));
   const { allow = [], checks = [], gates = [] } = policy;
-  const canonical = JSON.stringify({ rules, allow, checks, gates }, sortKeys);
+  const switches = { summary: policy.summary || undefined, suggestions: policy.suggestions || undefined };
+  const canonical = JSON.stringify({ rules, allow, checks, gates, ...switches }, sortKeys);
   return bytesToHex(sha256(utf8ToBytes(canonical))).slice(0, 16);
 }

@@ -2,11 +2,23 @@ export { escapePattern } from "../paths";
 export { splitCommandPattern } from "./command-pattern";
 export { compilePolicy, compileTools, type Engine } from "./compile-policy";
 export { describeRule, type RuleDescription } from "./describe-rule";
-export { presetPolicy, PRESETS, withRule, withStage, type Preset } from "./edit-policy";
+export { presetPolicy, PRESETS, withGate, withRule, withStage, type Preset } from "./edit-policy";
 export { fallBack } from "./fall-back";
 export { formatPolicy } from "./format-policy";
+export {
+  type Gate,
+  GATE_ACTIONS,
+  GATE_FIELD_TRIGGERS,
+  GATE_LIMITS,
+  gateSchema,
+  SESSION_SOURCES,
+  stageOfGate,
+  timeoutSecondsOf,
+  triesOf,
+} from "./gate-schema";
 export { hashPolicy } from "./hash-policy";
 export { judge, type RuleMatch, type Verdict } from "./judge";
+export { readGate } from "./read-gate";
 export { parsePolicy, readPolicy, type PolicyReading } from "./read-policy";
 export {
   listPatterns,
@@ -18,4 +30,12 @@ export {
   type PolicyRule,
   type RuleMatchers,
 } from "./schema";
-export { isStricter, STAGES, type Stage } from "./stage";
+export {
+  GATE_STAGES,
+  GATE_TRIGGERS,
+  type GateStage,
+  type GateTrigger,
+  isStricter,
+  STAGES,
+  type Stage,
+} from "./stage";

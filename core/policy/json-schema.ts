@@ -1,5 +1,6 @@
 import { toJsonSchema, type JsonSchema } from "@valibot/to-json-schema";
 import { BUILTIN_IDS } from "../rules";
+import { gateSchema } from "./gate-schema";
 import { policySchema, ruleSchema } from "./schema";
 
 /** By field name. They stand apart from the schema so that the recorder does not carry them twice. */
@@ -17,12 +18,36 @@ const DESCRIPTIONS: Partial<Record<string, string>> = {
   read: "Paths that are read, from the repository's root, such as `private/**`.",
   write: "Paths that are changed or removed, from the repository's root, such as `src/generated/**`.",
   tool: "Tool names, such as `WebFetch` or `mcp__github__*`.",
+  gates: "Commands that run at a step of the agent's work, in this order.",
+  summary: "Sum up each turn for the person: files, checks, warnings, risks, tokens and cost.",
+  suggestions: "Show the person the server's suggestions for CLAUDE.md when a turn ends.",
 };
 
-function describeFields(schema: JsonSchema): JsonSchema {
+const GATE_DESCRIPTIONS: Partial<Record<string, string>> = {
+  id: "A name of your own.",
+  on: "When it runs.",
+  files: "Run only if one of these paths changed. From the repository's root, such as `**/*.ts`.",
+  cwd: "The folder to run in. Without `files`, only changes inside it count.",
+  agent: "The subagent types that it is for.",
+  source: "The ways of starting a session that it is for.",
+  folder: "Only for sessions started in these folders.",
+  user: "Only for these git user names or email addresses, such as `*@example.com`.",
+  run: 'A bash command. An edit gate has the path in "$FILE".',
+  prompt: "A question for a model, exported as Claude Code's own prompt hook.",
+  review: "Keep the subagent's findings. Open critical ones hold the end of the turn.",
+  file: "A file whose text is added to the context.",
+  brief: "Tell the agent the enforced rules and the most fragile files.",
+  stage: "What a failure does. The default is `warn`.",
+  timeout: "Seconds. The default is 30 on edit, 10 on session-start and otherwise 300.",
+  tries: "How often in a turn the agent is sent back to fix a failure. The default is 3.",
+  statusMessage: "Shown while it runs.",
+  message: "Advice that the model is given with a failure.",
+};
+
+function describeFields(schema: JsonSchema, descriptions: typeof DESCRIPTIONS): JsonSchema {
   if (!schema.properties) return schema;
   const fields = Object.entries(schema.properties).map(([name, field]) => {
-    const description = DESCRIPTIONS[name];
+    const description = descriptions[name];
     return [name, description && typeof field === "object" ? { ...field, description } : field] as const;
   });
   return { ...schema, properties: Object.fromEntries(fields) };
@@ -40,7 +65,10 @@ export function policyJsonSchema(): JsonSchema {
     // JSON Schema cannot state these checks. Reading the policy still makes them.
     ignoreActions: ["check"],
     overrideSchema: ({ valibotSchema, jsonSchema }) =>
-      describeFields(valibotSchema === ruleSchema ? offerBuiltinIds(jsonSchema) : jsonSchema),
+      describeFields(
+        valibotSchema === ruleSchema ? offerBuiltinIds(jsonSchema) : jsonSchema,
+        valibotSchema === gateSchema ? GATE_DESCRIPTIONS : DESCRIPTIONS,
+      ),
   });
   return { ...schema, title: "Hookline policy" };
 }

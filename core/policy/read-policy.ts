@@ -1,9 +1,10 @@
 import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
 import * as v from "valibot";
 import { BUILTIN_IDS, findBuiltin } from "../rules";
+import { describeIssues } from "./describe-issues";
 import { listImpossiblePatterns } from "./impossible-patterns";
+import { readGate } from "./read-gate";
 import {
-  exceptionFields,
   hasMatcher,
   POLICY_FORMAT,
   POLICY_LIMITS,
@@ -16,12 +17,13 @@ import { STAGES } from "./stage";
 import { suggestSpelling } from "./suggest";
 
 export interface PolicyReading {
-  /** Holds every valid rule. Absent only where nothing could be read. */
+  /** Holds every valid rule and gate. Absent only where nothing could be read. */
   policy: Policy | undefined;
   /** A sentence or two for each mistake. */
   problems: string[];
   /** The `id` of each rule that was left out for a mistake, as it was written. */
   ignoredIds?: unknown[];
+  ignoredGateIds?: unknown[];
 }
 
 /** Deeper than any policy, and shallow enough to parse, hash and print by recursion. */
@@ -40,22 +42,10 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
-function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const keys = issue.path?.map(({ key }) => key) ?? [];
-  const field = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
-  const name = field ? `"${field.slice(1)}"` : "it";
-  if (issue.expected === "never") {
-    const fields = Object.keys((keys.length > 1 ? exceptionFields : ruleSchema).entries);
-    return `${name} is not a field.${suggestSpelling(keys.at(-1), fields)}`;
-  }
-  if (field && issue.input === undefined) return `${name} is missing.`;
-  return `${name} ${issue.message}.${field === ".stage" ? suggestSpelling(issue.input, STAGES) : ""}`;
-}
-
 /** The rule, or what is wrong with it. */
 export function readRule(value: unknown): PolicyRule | string {
   const result = v.safeParse(ruleSchema, value);
-  if (!result.success) return result.issues.slice(0, 3).map(describeIssue).join(" ");
+  if (!result.success) return describeIssues(result.issues, ruleSchema, { stage: STAGES });
   const rule = result.output;
   const [impossible] = [rule, ...(rule.except ?? [])].flatMap(listImpossiblePatterns);
   if (impossible !== undefined) return impossible;
@@ -64,22 +54,31 @@ export function readRule(value: unknown): PolicyRule | string {
   return `"id" names no built-in rule, and it has no "command", "read", "write" or "tool".${suggestion}`;
 }
 
-function readRules(values: unknown[], problems: string[], ignoredIds: unknown[]): PolicyRule[] {
-  const rules = new Map<string, PolicyRule>();
-  for (const [index, value] of values.slice(0, POLICY_LIMITS.rules).entries()) {
+/** The valid entries of `rules` or `gates`, and the `id` of each other one. */
+function readList<Item extends { id: string }>(
+  list: "rules" | "gates",
+  values: unknown[],
+  read: (value: unknown) => Item | string,
+  problems: string[],
+) {
+  const noun = list === "rules" ? "Rule" : "Gate";
+  const items = new Map<string, Item>();
+  const ignoredIds: unknown[] = [];
+  for (const [index, value] of values.slice(0, POLICY_LIMITS[list]).entries()) {
     const id = isRecord(value) ? value.id : undefined;
     const name = typeof id === "string" ? JSON.stringify(id.slice(0, POLICY_LIMITS.id)) : index + 1;
-    const rule = readRule(value);
-    if (typeof rule === "string") {
-      problems.push(`Rule ${name} is ignored: ${rule}`);
+    const item = read(value);
+    if (typeof item === "string") {
+      problems.push(`${noun} ${name} is ignored: ${item}`);
       ignoredIds.push(id);
-    } else if (rules.has(rule.id)) problems.push(`Rule ${name} repeats an "id". Only the first one applies.`);
-    else rules.set(rule.id, rule);
+    } else if (items.has(item.id))
+      problems.push(`${noun} ${name} repeats an "id". Only the first one applies.`);
+    else items.set(item.id, item);
   }
-  if (values.length > POLICY_LIMITS.rules) {
-    problems.push(`A policy holds at most ${POLICY_LIMITS.rules} rules. The rest are ignored.`);
+  if (values.length > POLICY_LIMITS[list]) {
+    problems.push(`A policy holds at most ${POLICY_LIMITS[list]} ${list}. The rest are ignored.`);
   }
-  return [...rules.values()];
+  return { valid: [...items.values()], ignoredIds };
 }
 
 /** Reads a policy from parsed JSON. A mistake costs only the rule or field that holds it. */
@@ -114,18 +113,28 @@ export function readPolicy(value: unknown): PolicyReading {
   const version = readField("version", entries.version);
   const allow = readField("allow", entries.allow);
   const checks = readField("checks", entries.checks);
-  const gates = readField("gates", entries.gates);
-  const ignoredIds: unknown[] = [];
+  const summary = readField("summary", entries.summary);
+  const suggestions = readField("suggestions", entries.suggestions);
+  const { valid: rules, ignoredIds } = readList("rules", listed, readRule, problems);
+  const listedGates = readField("gates", v.optional(v.array(v.unknown(), "must be a list")));
+  const gates = listedGates && readList("gates", listedGates, readGate, problems);
   const policy: Policy = {
     format: POLICY_FORMAT,
     ...(server !== undefined && { server }),
     ...(version !== undefined && { version }),
-    rules: readRules(listed, problems, ignoredIds),
+    rules,
     ...(allow !== undefined && { allow }),
     ...(checks !== undefined && { checks }),
-    ...(gates !== undefined && { gates }),
+    ...(gates !== undefined && { gates: gates.valid }),
+    ...(summary !== undefined && { summary }),
+    ...(suggestions !== undefined && { suggestions }),
   };
-  return { policy, problems, ...(ignoredIds.length > 0 && { ignoredIds }) };
+  return {
+    policy,
+    problems,
+    ...(ignoredIds.length > 0 && { ignoredIds }),
+    ...(gates?.ignoredIds.length ? { ignoredGateIds: gates.ignoredIds } : {}),
+  };
 }
 
 /** Reads the text of `policy.json`, which may have a BOM, CRLF, comments and trailing commas. */

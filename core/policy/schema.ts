@@ -1,45 +1,13 @@
 import * as v from "valibot";
-import { expandBraces } from "../paths";
+import { id, matcher, pattern, POLICY_LIMITS, text, tooManyItems } from "./fields";
+import { gateSchema } from "./gate-schema";
 import { STAGES } from "./stage";
+
+export { POLICY_LIMITS };
 
 export const POLICY_FORMAT = 1;
 
-export const POLICY_LIMITS = {
-  /** Characters in the file. */
-  text: 1_000_000,
-  rules: 2000,
-  /** Patterns in one matcher, and exceptions in one rule. */
-  items: 500,
-  /** Characters in a pattern or a message. */
-  pattern: 1000,
-  id: 100,
-} as const;
-
 export const MATCHERS = ["command", "read", "write", "tool"] as const;
-
-const text = v.pipe(
-  v.string("must be text"),
-  v.maxLength(POLICY_LIMITS.pattern, `must be at most ${POLICY_LIMITS.pattern} characters`),
-);
-
-const pattern = v.pipe(
-  text,
-  v.regex(/\S/, "must not be empty"),
-  v.check(
-    (value) => value.length > POLICY_LIMITS.pattern || expandBraces(value) !== undefined,
-    "has too many {a,b} alternatives",
-  ),
-);
-
-const tooManyItems = `must have at most ${POLICY_LIMITS.items} entries`;
-
-const patternList = v.pipe(
-  v.array(pattern),
-  v.minLength(1, "must not be an empty list"),
-  v.maxLength(POLICY_LIMITS.items, tooManyItems),
-);
-
-const matcher = v.optional(v.union([pattern, patternList], "must be a pattern or a list of patterns"));
 
 const entryList = v.optional(
   v.pipe(v.array(pattern, "must be a list"), v.maxLength(POLICY_LIMITS.items, tooManyItems)),
@@ -61,11 +29,7 @@ const exceptionSchema = v.pipe(
 
 export const ruleSchema = v.strictObject(
   {
-    id: v.pipe(
-      v.string("must be text"),
-      v.regex(/^[A-Za-z0-9][\w.-]*$/, "must be letters, digits, dots, dashes and underscores"),
-      v.maxLength(POLICY_LIMITS.id, `must be at most ${POLICY_LIMITS.id} characters`),
-    ),
+    id,
     stage: v.picklist(STAGES, `must be one of ${STAGES.join(", ")}`),
     ...matchers,
     except: v.optional(
@@ -93,7 +57,9 @@ export const policySchema = v.strictObject({
   rules: v.pipe(v.array(ruleSchema), v.maxLength(POLICY_LIMITS.rules)),
   allow: entryList,
   checks: entryList,
-  gates: v.optional(v.array(v.unknown(), "must be a list")),
+  gates: v.optional(v.pipe(v.array(gateSchema), v.maxLength(POLICY_LIMITS.gates))),
+  summary: v.optional(v.boolean("must be true or false")),
+  suggestions: v.optional(v.boolean("must be true or false")),
 });
 
 export type Policy = v.InferOutput<typeof policySchema>;

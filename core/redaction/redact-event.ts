@@ -2,8 +2,10 @@ import {
   type CallFacts,
   type CallRecord,
   EVENT_LIMITS,
+  type GateRun,
   type HookEvent,
   type Outcome,
+  type Run,
 } from "../events/schema";
 import { findSecrets, redact, redactArguments, redactId } from "./redact";
 import { REDACTED } from "./values";
@@ -35,15 +37,31 @@ export function redactEvent(event: HookEvent): HookEvent {
     model: event.model && name(event.model),
     call: event.call && redactCall(event.call, cleaner),
     outcome,
+    gate: event.gate && redactGate(event.gate, cleaner),
     problems: cleaner.list(event.problems, path),
   });
 }
 
 function redactCall(call: CallRecord, cleaner: Cleaner): CallRecord {
-  const { id, name, list, fromCommand } = cleaner;
+  const { id, name, list } = cleaner;
   cleaner.isCut = false;
   const target = call.target && cleaner.fit(redact(call.target), EVENT_LIMITS.command);
-  const runs = list(call.runs, (run) =>
+  const runs = redactRuns(call.runs, cleaner);
+  const facts = call.facts && redactFacts(call.facts, cleaner);
+  return withoutUndefined({
+    ...call,
+    id: call.id && id(call.id),
+    tool: name(call.tool),
+    target,
+    facts: cleaner.isCut ? { ...facts, isCut: true } : facts,
+    runs,
+    matches: list(call.matches, (match) => ({ ...match, rule: name(match.rule) })),
+  });
+}
+
+function redactRuns(runs: Run[] | undefined, cleaner: Cleaner): Run[] | undefined {
+  const { list, fromCommand } = cleaner;
+  return list(runs, (run) =>
     withoutUndefined({
       ...run,
       family: cleaner.fit(fromCommand(run.family), EVENT_LIMITS.name),
@@ -54,15 +72,15 @@ function redactCall(call: CallRecord, cleaner: Cleaner): CallRecord {
       },
     }),
   );
-  const facts = call.facts && redactFacts(call.facts, cleaner);
+}
+
+function redactGate(gate: GateRun, cleaner: Cleaner): GateRun {
   return withoutUndefined({
-    ...call,
-    id: call.id && id(call.id),
-    tool: name(call.tool),
-    target,
-    facts: cleaner.isCut ? { ...facts, isCut: true } : facts,
-    runs,
-    matches: list(call.matches, (match) => ({ ...match, rule: name(match.rule) })),
+    ...gate,
+    namedPaths: cleaner.list(gate.namedPaths, cleaner.path),
+    excerpt: gate.excerpt && cleaner.fit(redact(gate.excerpt), EVENT_LIMITS.excerpt),
+    runs: redactRuns(gate.runs, cleaner),
+    path: gate.path && cleaner.path(gate.path),
   });
 }
 

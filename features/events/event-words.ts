@@ -19,6 +19,7 @@ export const KIND_LABELS: Record<EventKind, string> = {
   usage: "Model message",
   pause: "Recording paused",
   resume: "Recording resumed",
+  gate: "Gate",
   other: "Other",
 };
 

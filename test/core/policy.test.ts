@@ -26,7 +26,7 @@ const policy = {
       instead: "pnpm add",
     },
   ],
-  gates: [{ id: "tests", on: "stop", run: "npm test", later: { nested: [1, null] } }],
+  gates: [{ id: "tests", on: "stop", run: "npm test", timeout: 60 }],
 };
 const text = formatPolicy(policy);
 
