@@ -8,6 +8,8 @@ export interface Batch {
   /** Any text of up to 100 characters. The answer repeats it, which no proxy's page would. */
   batch?: string;
   events: unknown[];
+  /** A `MachineReport`, on some batches. */
+  machine?: unknown;
 }
 
 /** The answer to a batch, given after the commit. The three counts add up to the batch's size. */

@@ -1,5 +1,6 @@
 import type { HookEvent } from "@/core/events/schema";
 import type { Acknowledgement, Batch } from "@/core/protocol";
+import { storeReport } from "@/features/coverage";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
 import { advancePulse } from "./pulse";
@@ -8,10 +9,14 @@ import { ensureScopes } from "./scopes";
 import { storeEvents } from "./store-events";
 
 /** Resolves only after the commit, since the recorder deletes what is acknowledged. */
-export async function ingestBatch(actor: Actor, { batch, events: inputs }: Batch): Promise<Acknowledgement> {
+export async function ingestBatch(
+  actor: Actor,
+  { batch, machine, events: inputs }: Batch,
+): Promise<Acknowledgement> {
   const { events, rejections } = readBatch(inputs, Date.now());
   const scopes = await ensureScopes(actor.id, events);
   const stored = await storeEvents(actor, events, scopes);
+  await storeReport(actor, machine);
   if (events.length > 0) await advancePulse();
   return {
     batch,

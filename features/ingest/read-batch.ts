@@ -6,6 +6,7 @@ import { describeIssue } from "@/server/http";
 
 export const batchSchema = v.object({
   batch: v.optional(v.pipe(v.string(), v.maxLength(100))),
+  machine: v.optional(v.unknown()),
   events: v.pipe(
     v.array(v.unknown()),
     v.maxLength(BATCH_LIMITS.events, `A batch holds at most ${BATCH_LIMITS.events} events`),

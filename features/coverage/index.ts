@@ -1,0 +1,1 @@
+export { storeReport } from "./store-report";

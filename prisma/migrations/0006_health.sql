@@ -1,0 +1,8 @@
+-- Up Migration
+
+-- Each machine's latest report of its own state.
+CREATE TABLE machine_reports (
+  token_id    integer PRIMARY KEY REFERENCES tokens ON DELETE CASCADE,
+  reported_at timestamptz(3) NOT NULL,
+  report      jsonb NOT NULL
+);
