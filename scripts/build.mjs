@@ -1,7 +1,7 @@
 // @ts-check
 // Builds dist/: the recorder, the server's start-up, and the web app.
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { buildRecorder } from "./build-recorder.mjs";
@@ -37,11 +37,18 @@ cpSync("public", "dist/web/public", { recursive: true });
 await buildRecorder("dist/hookline.mjs");
 cpSync("dist/hookline.mjs", "dist/web/public/hookline.mjs");
 
-for (const old of readdirSync("dist").filter((name) => name.startsWith("chunk-"))) rmSync(`dist/${old}`);
+for (const old of readdirSync("dist").filter((name) => /^(chunk|command)-/.test(name))) rmSync(`dist/${old}`);
+const commands = existsSync("server/commands") ? readdirSync("server/commands") : [];
 await build({
-  entryPoints: ["server/start/serve.ts", "server/database/embedded-worker.ts"],
+  entryPoints: [
+    { in: "server/start/serve.ts", out: "serve" },
+    { in: "server/database/embedded-worker.ts", out: "embedded-worker" },
+    ...commands.map((file) => ({
+      in: `server/commands/${file}`,
+      out: `command-${basename(file, ".ts")}`,
+    })),
+  ],
   outdir: "dist",
-  entryNames: "[name]",
   outExtension: { ".js": ".mjs" },
   bundle: true,
   splitting: true,

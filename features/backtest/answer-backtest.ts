@@ -1,3 +1,4 @@
+import { log } from "@/server/observability/log";
 import { runBacktest, type Trial } from "./run-backtest";
 import type { BacktestLine } from "./types";
 
@@ -17,8 +18,8 @@ export async function answerBacktest(trial: Trial, { headers, signal }: Request)
   const nextLine = (): Promise<BacktestLine> =>
     run.next().then(
       (next) => (next.done ? { result: next.value } : { progress: Math.floor(next.value * 1000) / 1000 }),
-      (error: unknown) => {
-        console.error("A backtest failed:", error);
+      (err: unknown) => {
+        log().error({ err }, "A backtest failed");
         return { error: "The backtest failed. Try again; the server's log has the cause." };
       },
     );

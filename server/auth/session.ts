@@ -4,6 +4,7 @@ import { connection } from "next/server";
 import { cache } from "react";
 import * as v from "valibot";
 import { db } from "../database";
+import { log } from "../observability/log";
 import { runtime } from "../runtime";
 import { emailSchema } from "./account-fields";
 import { type Actor, actorFields } from "./actor";
@@ -50,7 +51,8 @@ export function authOptions(): NextAuthOptions {
     logger: {
       error(code, cause) {
         // Browsers share cookies between ports, so another local app's cookie is routine, and means signed out.
-        if (code !== "JWT_SESSION_ERROR") console.error(code, cause);
+        if (code !== "JWT_SESSION_ERROR")
+          log().error({ code, err: cause instanceof Error ? cause : cause.error }, "Sign-in failed");
       },
     },
   };

@@ -5,6 +5,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
 import type { EmbeddedPaths } from "./embedded";
+import { shortPath } from "./folder-socket";
 
 interface NodeFileSystem {
   realPath(node: unknown): string;
@@ -46,8 +47,10 @@ if (!parentPort) throw new Error("This file runs as a worker.");
 const { folder, socketPath }: EmbeddedPaths = workerData;
 if (!existsSync(folder)) await createDatabase(folder);
 const database = await openDurably(folder);
-const server = new PGLiteSocketServer({ db: database, path: socketPath, maxConnections: 2 });
-await server.start();
+const { path, release } = shortPath(socketPath);
+// The server's connection and a console command's, and room for each to reconnect before the old one is gone.
+const server = new PGLiteSocketServer({ db: database, path, maxConnections: 4 });
+await server.start().finally(release);
 parentPort.postMessage("ready");
 await once(parentPort, "message");
 await server.stop();

@@ -1,54 +1,85 @@
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { PoolConfig } from "pg";
+import type pg from "pg";
 import { StartError } from "../errors";
-import { lockFolder } from "./lock-folder";
+import { log } from "../observability/log";
+import { FolderSocket } from "./folder-socket";
+import { lendConnection } from "./lend-connection";
+import { type FolderLock, socketIn } from "./lock-folder";
+import { createPool } from "./pool";
 
 export interface EmbeddedPaths {
   folder: string;
   socketPath: string;
 }
 
-export async function startEmbedded(
-  dataFolder: string,
-): Promise<{ pool: PoolConfig; stop(): Promise<void> }> {
-  const unlock = await lockFolder(dataFolder);
-  // PGlite checks no password. mkdtemp's mode, 0700, is what keeps other users out.
-  const socketFolder = await mkdtemp("/tmp/hookline-");
+export interface Connections {
+  pool: pg.Pool;
+  close(this: void): Promise<void>;
+}
+
+export const postgresFolderIn = (dataFolder: string) => join(dataFolder, "postgres");
+
+export const hasEmbedded = (dataFolder: string) => existsSync(postgresFolderIn(dataFolder));
+
+/** Runs the database in `dataFolder` in this process, which takes over `lock`. */
+export async function startEmbedded(dataFolder: string, lock: FolderLock): Promise<Connections> {
   const paths: EmbeddedPaths = {
-    folder: join(dataFolder, "postgres"),
-    socketPath: join(socketFolder, ".s.PGSQL.5432"),
+    folder: postgresFolderIn(dataFolder),
+    socketPath: socketIn(dataFolder, "database"),
   };
   const worker = new Worker(new URL("./embedded-worker.mjs", import.meta.url), { workerData: paths });
+  const started = once(worker, "message");
+  const pool = poolAt(paths.socketPath);
+  lock.server.on("connection", (guest) => {
+    started
+      .then(() => lendConnection(guest, pool, paths.socketPath))
+      .catch((err: unknown) => log().debug({ err }, "A console command lost the database"))
+      .finally(() => guest.destroy());
+  });
   const release = async () => {
     await worker.terminate();
-    await rm(socketFolder, { recursive: true, force: true });
-    await unlock();
+    lock.release();
   };
-  await once(worker, "message").catch(async (error: unknown) => {
+  await started.catch(async (error: unknown) => {
     await release();
     const cause = error instanceof Error ? error.message.split("\n")[0] : "unknown cause";
     throw new StartError(
-      `Cannot open the database in ${paths.folder} (${cause}): check the disk's free space, or restore the folder from a copy.`,
+      `Cannot open the database in ${paths.folder} (${cause}): check the disk's free space, or restore a backup into a new folder.`,
     );
   });
+  // The next start recovers the database, and nothing in this process can.
+  worker.on("error", (err) => {
+    log().error({ err }, "The embedded database has stopped");
+    process.exit(1);
+  });
   return {
-    // Several connections would have their queries interleaved in PGlite's one session.
-    pool: {
-      host: socketFolder,
-      port: 5432,
-      user: "postgres",
-      database: "postgres",
-      ssl: false,
-      max: 1,
-      idleTimeoutMillis: 0,
-    },
-    async stop() {
+    pool,
+    async close() {
+      await pool.end();
       worker.postMessage("stop");
       await once(worker, "message");
       await release();
     },
   };
+}
+
+/** Reaches the database through the process that holds `dataFolder`, which waits until this is closed. */
+export function borrowEmbedded(dataFolder: string): Connections {
+  const pool = poolAt(socketIn(dataFolder, "lock"));
+  return { pool, close: () => pool.end() };
+}
+
+function poolAt(socketPath: string): pg.Pool {
+  return createPool({
+    stream: () => new FolderSocket(socketPath),
+    user: "postgres",
+    database: "postgres",
+    ssl: false,
+    // Several connections would have their queries interleaved in PGlite's one session.
+    max: 1,
+    idleTimeoutMillis: 0,
+  });
 }

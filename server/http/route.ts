@@ -5,6 +5,7 @@ import { signedInActor } from "../auth/session";
 import { actorForToken } from "../auth/tokens";
 import { Refusal } from "../errors";
 import { runtime } from "../runtime";
+import { answerFault } from "./answer-fault";
 import { describeIssue } from "./fields";
 import { readJson } from "./read-json";
 
@@ -54,11 +55,7 @@ export function route<Access extends Role | "anyone", Params, Query, Body>(
       return result instanceof Response ? result : Response.json(result ?? {});
     } catch (error) {
       if (error instanceof Refusal) return Response.json({ error: error.message }, { status: error.status });
-      console.error(`${request.method} ${new URL(request.url).pathname} failed:`, error);
-      return Response.json(
-        { error: "The server failed. Try again; its log has the cause." },
-        { status: 500 },
-      );
+      return answerFault(error);
     }
   };
 }

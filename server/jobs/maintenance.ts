@@ -1,4 +1,5 @@
 import { db } from "../database";
+import { log } from "../observability/log";
 import { loadJobs } from "./job";
 import { startJobs } from "./start-jobs";
 
@@ -10,7 +11,7 @@ export async function startMaintenance(isEmbedded: boolean): Promise<() => Promi
   if (!isEmbedded) return stopJobs;
   let round = Promise.resolve();
   const timer = setInterval(() => {
-    round = round.then(tendEmbedded).catch((error: unknown) => console.error("Maintenance failed:", error));
+    round = round.then(tendEmbedded).catch((err: unknown) => log().error({ err }, "Maintenance failed"));
   }, INTERVAL_MS);
   return async () => {
     clearInterval(timer);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { db } from "../database";
+import { log } from "../observability/log";
 import type { Job } from "./job";
 
 /** How long a replica that died in the middle of a job holds it up. */
@@ -22,9 +23,7 @@ export function startJobs(jobs: Job[]): () => Promise<void> {
 
 async function repeat(job: Job, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
-    await runIfDue(job, signal).catch((error: unknown) =>
-      console.error(`The job "${job.name}" failed:`, error),
-    );
+    await runIfDue(job, signal).catch((err: unknown) => log().error({ err, job: job.name }, "A job failed"));
     await sleep(Math.min(job.intervalMs, LONGEST_SLEEP_MS), undefined, { signal }).catch(() => {});
   }
 }

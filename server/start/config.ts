@@ -2,14 +2,18 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import * as v from "valibot";
 import { emailSchema, passwordSchema } from "../auth/account-fields";
+import type { Storage } from "../database/connect";
 import { StartError } from "../errors";
 import { describeIssue, integerText } from "../http/fields";
+import { LOG_LEVELS } from "../observability/start-log";
+import { defaultDataFolder } from "./data-folder";
 
 export const USAGE = `Usage: hookline serve [--port N] [--host H] [--data DIR] [--demo]
 
   --port N    The port to listen on (default: $PORT, else 3000; 0 picks a free one)
   --host H    The address to listen on (default: 127.0.0.1, this machine only)
-  --data DIR  Where the embedded database and the signing secret live (default: .hookline-data)
+  --data DIR  Where the embedded database and the signing secret live
+              (default: $HOOKLINE_DATA, else ~/.local/share/hookline-server, or .hookline-data in a clone)
   --demo      Serve a made-up team's 90 days from a temporary database
 
 With DATABASE_URL set, Hookline uses that Postgres.`;
@@ -22,11 +26,18 @@ const urlWith = (protocols: RegExp, message: string) =>
 
 const secret = v.pipe(v.string(), v.regex(/^\S{16,}$/, "Use at least 16 characters, with no spaces"));
 
-const settingsSchema = v.object({
-  "--port": integerText(0, 65535),
+const storageSchema = v.object({
   DATABASE_URL: v.optional(
     urlWith(/^postgres(ql)?:$/, "Expected postgres://user:password@host:port/database"),
   ),
+  HOOKLINE_DATA: v.optional(v.string()),
+});
+
+const settingsSchema = v.object({
+  "--port": integerText(0, 65535),
+  ...storageSchema.entries,
+  HOOKLINE_LOG_LEVEL: v.optional(v.picklist(LOG_LEVELS)),
+  HOOKLINE_METRICS_TOKEN: v.optional(secret),
   HOOKLINE_URL: v.optional(
     v.pipe(
       urlWith(/^https?:$/, "Expected an address such as https://hookline.example.com"),
@@ -43,21 +54,14 @@ const settingsSchema = v.object({
 export type Config = ReturnType<typeof readConfig>;
 
 export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
-  const {
-    port = env.PORT || "3000",
-    host = "127.0.0.1",
-    data = ".hookline-data",
-    demo = false,
-  } = readFlags(args);
-  const setVariables = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
-  const parsed = v.safeParse(settingsSchema, { ...setVariables, "--port": port });
-  if (!parsed.success) throw new StartError(describeIssue(parsed.issues[0]));
-  const settings = parsed.output;
+  const { port = env.PORT || "3000", host = "127.0.0.1", data, demo = false } = readFlags(args);
+  const settings = readSettings(settingsSchema, { ...env, "--port": port });
   return {
     port: settings["--port"],
     host,
-    dataFolder: resolve(data),
-    databaseUrl: settings.DATABASE_URL,
+    ...readStorage(data, env),
+    logLevel: settings.HOOKLINE_LOG_LEVEL,
+    metricsToken: settings.HOOKLINE_METRICS_TOKEN,
     publicUrl: settings.HOOKLINE_URL?.origin,
     secret: settings.HOOKLINE_SECRET,
     admin: {
@@ -67,6 +71,18 @@ export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
     },
     isDemo: demo,
   };
+}
+
+/** Where the data is, given the `--data` flag. */
+export function readStorage(data: string | undefined, env: NodeJS.ProcessEnv): Storage {
+  const { DATABASE_URL, HOOKLINE_DATA } = readSettings(storageSchema, env);
+  return { databaseUrl: DATABASE_URL, dataFolder: resolve(data ?? HOOKLINE_DATA ?? defaultDataFolder(env)) };
+}
+
+function readSettings<Output>(schema: v.GenericSchema<unknown, Output>, env: NodeJS.ProcessEnv): Output {
+  const parsed = v.safeParse(schema, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  if (!parsed.success) throw new StartError(describeIssue(parsed.issues[0]));
+  return parsed.output;
 }
 
 function readFlags(args: string[]) {

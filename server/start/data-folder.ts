@@ -1,8 +1,17 @@
 import { existsSync } from "node:fs";
 import { access, constants, mkdir, readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { newSecret } from "../auth/secrets";
 import { errorCode, StartError } from "../errors";
+
+/** The same from any working folder. A clone keeps its own; an installed package is replaced by each upgrade. */
+export function defaultDataFolder(env: NodeJS.ProcessEnv): string {
+  const root = fileURLToPath(new URL("..", import.meta.url));
+  if (existsSync(join(root, "next.config.mjs"))) return join(root, ".hookline-data");
+  return join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "hookline-server");
+}
 
 export async function createDataFolder(folder: string): Promise<void> {
   try {

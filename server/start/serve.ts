@@ -4,11 +4,12 @@ import type { RequestListener } from "node:http";
 import { isIPv6 } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { reportFailure } from "../console/report-failure";
 import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
 import type { TeamSize } from "../demo/sample-team";
-import { StartError } from "../errors";
 import { startMaintenance, tendEmbedded } from "../jobs/maintenance";
+import { startLog } from "../observability/start-log";
 import { setRuntime } from "../runtime";
 import { type Config, readConfig, USAGE } from "./config";
 import { createDataFolder, loadSecret } from "./data-folder";
@@ -27,11 +28,11 @@ export async function serve(args: string[], sample?: TeamSize): Promise<number> 
   }
   try {
     const config = readConfig(args, process.env);
+    startLog(config.logLevel);
     await (config.isDemo ? serveDemo(config) : serveUntilSignal(config, sample));
     return 0;
   } catch (error) {
-    console.error(error instanceof StartError ? error.message : error);
-    return 1;
+    return reportFailure(error);
   }
 }
 
@@ -58,10 +59,7 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
   const stopped = once(stopping.signal, "abort");
 
-  const [database, app] = await Promise.all([
-    openDatabase(databaseUrl, dataFolder),
-    loadApp(origin, listener.port),
-  ]);
+  const [database, app] = await Promise.all([openDatabase(config), loadApp(origin, listener.port)]);
   try {
     const secret = config.secret ?? (await loadSecret(dataFolder));
     setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, isDemo });

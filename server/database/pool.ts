@@ -1,0 +1,16 @@
+import pg from "pg";
+import { log } from "../observability/log";
+
+export function createPool(config: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({
+    ...config,
+    // oxlint-disable-next-line typescript/no-misused-promises -- The pool awaits this, whatever its types say.
+    async onConnect(connection) {
+      // The query in progress fails too. Without a listener, a connection lost while in use would end the process.
+      connection.on("error", () => {});
+      // Prisma's adapter sends and reads times as if every session were in UTC.
+      await connection.query("SET timezone = 'UTC'; SET jit = off");
+    },
+  });
+  return pool.on("error", (err) => log().debug({ err }, "An idle database connection was lost"));
+}
