@@ -10,24 +10,32 @@ export interface HookAnswer {
     additionalContext?: string;
     permissionDecision?: "deny" | "ask";
     permissionDecisionReason?: string;
+    /** Replaces the whole input. */
+    updatedInput?: object;
   };
 }
 
 const MAX_PART_LENGTH = 120;
+const MAX_LINE_LENGTH = 400;
 const MAX_RULES_NAMED = 5;
 
-/** The answer to PreToolUse. What the model is told names no way round a rule. */
-export function answerFor({ stage, matches }: Verdict): HookAnswer | undefined {
+/** The answer to PreToolUse, for a call with this input. What the model is told names no way round a rule. */
+export function answerFor(verdict: Verdict, input?: unknown): HookAnswer | undefined {
+  const { stage, matches, rewritten } = verdict;
   const explain = (at: Verdict["stage"], verb: string) =>
     matches
-      .filter((match) => match.stage === at)
+      .filter((match) => match.stage === at && match.rewrite === undefined)
       .slice(0, MAX_RULES_NAMED)
       .map((match) => describeMatch(match, verb))
       .reduce(joinSentences, "");
   const hookEventName = "PreToolUse";
-  const warning = explain("warn", "warns about");
+  const correction = describeRewrite(verdict);
+  const warning = [correction, explain("warn", "warns about")].filter(Boolean).reduce(joinSentences, "");
   const warned = warning ? { systemMessage: warning } : {};
-  const advised = warning ? { additionalContext: warning } : {};
+  const advised = {
+    ...(warning && { additionalContext: warning }),
+    ...(rewritten && { updatedInput: Object.assign({}, input, { command: rewritten.command }) }),
+  };
 
   switch (stage) {
     case "block": {
@@ -38,7 +46,11 @@ export function answerFor({ stage, matches }: Verdict): HookAnswer | undefined {
       };
     }
     case "ask": {
-      const permissionDecisionReason = explain("ask", "needs a person's approval for");
+      const permissionDecisionReason = [
+        correction,
+        explain("ask", "needs a person's approval for") ||
+          `It still needs a person's approval${rewritten?.askedBy ? `, as ${rewritten.askedBy} asks` : ""}.`,
+      ].reduce(joinSentences, "");
       return {
         ...warned,
         hookSpecificOutput: {
@@ -64,10 +76,25 @@ export function withNotices(answer: HookAnswer | undefined, notices: string[]): 
   return { ...answer, systemMessage: lines.filter(Boolean).join("\n") };
 }
 
+function show(text: string, maxLength: number): string {
+  const line = redact(text).replace(/\s+/g, " ");
+  return `\`${line.length > maxLength ? `${line.slice(0, maxLength).toWellFormed()}…` : line}\``;
+}
+
+/** The model's history keeps the command that it wrote, so only this tells it which one ran. */
+function describeRewrite({ matches, rewritten }: Verdict): string {
+  if (!rewritten) return "";
+  return matches
+    .filter(({ rewrite }) => rewrite !== undefined)
+    .map(({ rule, rewrite, why }) => `Rule ${rule}: ${rewrite}. ${why}`)
+    .reduce(
+      joinSentences,
+      `Hookline changed this command to ${show(rewritten.call.line ?? "", MAX_LINE_LENGTH)}.`,
+    );
+}
+
 function describeMatch({ rule, part, why, instead }: RuleMatch, verb: string): string {
-  const line = redact(part).replace(/\s+/g, " ");
-  const shown = line.length > MAX_PART_LENGTH ? `${line.slice(0, MAX_PART_LENGTH).toWellFormed()}…` : line;
-  const reason = `Hookline ${verb} \`${shown}\` (rule ${rule}). ${why}`;
+  const reason = `Hookline ${verb} ${show(part, MAX_PART_LENGTH)} (rule ${rule}). ${why}`;
   return instead ? joinSentences(reason, `Instead: ${instead}`) : reason;
 }
 

@@ -22,7 +22,7 @@ export function creditRefusal({ refusedBy }: Outcome, call: CallRecord, policy: 
 function findNativeRule({ matches = [], facts }: CallRecord, policy: Policy): string | undefined {
   const denials = compilePermissions(policy).filter(({ list }) => list === "deny");
   const lines = facts?.commands?.map((words) => words.join(" ")) ?? [];
-  const matched = matches.find((match) => denials.some(({ rule }) => rule === match.rule));
+  const matched = matches.find((match) => !match.rewrite && denials.some(({ rule }) => rule === match.rule));
   return (matched ?? denials.find(({ entry }) => deniesAny(entry, lines)))?.rule;
 }
 

@@ -47,7 +47,9 @@ export function describeCall({ id, input, call, verdict }: JudgedCall, runs = re
     facts: facts.commands ? { ...facts, commands: facts.commands.map((words) => words.map(hide)) } : facts,
     runs: runs.length > 0 ? runs : undefined,
     matches:
-      verdict.matches.length > 0 ? verdict.matches.map(({ rule, stage }) => ({ rule, stage })) : undefined,
+      verdict.matches.length > 0
+        ? verdict.matches.map(({ rule, stage, rewrite }) => ({ rule, stage, ...(rewrite && { rewrite }) }))
+        : undefined,
   };
 }
 

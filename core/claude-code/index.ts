@@ -1,4 +1,5 @@
 export { answerFor, type HookAnswer, withNotices } from "./answers";
+export { correctCall } from "./correct-call";
 export { pathInput } from "./describe-call";
 export { readFailure } from "./failure-output";
 export { callEventId, digest } from "./ids";

@@ -1,4 +1,6 @@
+import type { Call } from "../calls";
 import type { HookEvent, Outcome } from "../events/schema";
+import { correctCall } from "./correct-call";
 import { creditRefusal } from "./credit";
 import { describeCall, judgeToolUse } from "./describe-call";
 import type { Ending } from "./endings";
@@ -10,18 +12,28 @@ import type { OpenCall, Recording, RecordingContext } from "./recording";
 
 export function recordStart(payload: Payload, context: RecordingContext): Recording {
   const judged = judgeToolUse(payload, context.place, context.engine);
-  const { id, verdict } = judged;
-  const start = makeEvent(payload, context, { kind: "call", call: describeCall(judged) });
+  const { id } = judged;
+  const { engine, policy, listNativeEntries } = context;
+  const verdict =
+    engine && policy && listNativeEntries
+      ? correctCall(judged, { engine, policy }, listNativeEntries)
+      : judged.verdict;
+  const startOf = (call: Call) =>
+    makeEvent(payload, context, { kind: "call", call: describeCall({ ...judged, call, verdict }) });
+  const start = startOf(judged.call);
   const events = [start];
   if (verdict.stage === "block") {
     const outcome = credit({ status: "refused", refusedBy: "rule" }, start, context);
     events.push(makeEvent(payload, context, { kind: "outcome", call: start.call, outcome }));
   }
-  if (!id || !start.call) return { events, verdict };
+  // The start is what the model wrote. The prompt and the outcome are about what runs.
+  const running = verdict.rewritten ? startOf(verdict.rewritten.call) : start;
+  if (!id || !running.call) return { events, verdict };
   const started = {
-    start: { ...start, call: { ...start.call, id } },
+    start: { ...running, call: { ...running.call, id } },
     cwd: context.place.cwd,
-    fingerprint: fingerprintOf(start),
+    fingerprint: fingerprintOf(running),
+    ...(verdict.stage === "ask" && { isAsked: true }),
   };
   return { events, verdict, started };
 }
@@ -53,7 +65,9 @@ export function recordEnd(
     wasWaiting: !!open && wasWaiting(open),
   });
   const { runs, learned } = readShellEnding(judged.call, ending, context.policy);
-  const call = describeCall(judged, runs);
+  // PostToolBatch repeats the model's own input, even for a call that was corrected.
+  const isStale = use !== payload && open?.start.call.matches?.some(({ rewrite }) => rewrite);
+  const call = open && isStale ? open.start.call : describeCall(judged, runs);
   if (open) call.matches = open.start.call.matches;
 
   const outcome = {
@@ -96,8 +110,8 @@ function findRejected(open: OpenCall[], stopped: OpenCall[]): OpenCall | undefin
 }
 
 /** A hook's `ask` may fire no PermissionRequest. */
-function wasWaiting({ promptedAt, start }: OpenCall): boolean {
-  return promptedAt !== undefined || start.call.matches?.[0]?.stage === "ask";
+function wasWaiting({ promptedAt, isAsked = false }: OpenCall): boolean {
+  return promptedAt !== undefined || isAsked;
 }
 
 function listOldestFirst({ memory }: RecordingContext): OpenCall[] {

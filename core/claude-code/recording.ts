@@ -1,6 +1,7 @@
 import type { CallRecord, HookEvent } from "../events/schema";
 import type { Place } from "../paths";
 import type { Engine, Policy, Verdict } from "../policy";
+import type { TeamEntry } from "../settings";
 
 /** A call that has started and has no outcome yet. */
 export interface OpenCall {
@@ -9,6 +10,8 @@ export interface OpenCall {
   cwd: string;
   /** Tells its permission request, which has no `tool_use_id`, from those of calls beside it. */
   fingerprint: string;
+  /** The hook answered `ask`. */
+  isAsked?: boolean;
   promptedAt?: number;
 }
 
@@ -27,6 +30,8 @@ export interface RecordingContext {
   source: Pick<HookEvent, "agentVersion" | "repo" | "branch" | "policyHash">;
   policy?: Policy;
   engine?: Engine;
+  /** The `ask` and `deny` entries in force. Without it, as for a transcript, no call is corrected. */
+  listNativeEntries?: () => TeamEntry[];
   /** Whatever stops rules from running, for a session's start. */
   problems?: string[];
   memory: SessionMemory;

@@ -137,6 +137,13 @@ const runSchema = v.object({
   ),
 });
 
+const matchSchema = v.object({
+  rule: requiredName,
+  stage: v.picklist(STAGES),
+  /** How the rule corrected the call, in the policy's words. The start has the original, and the outcome what ran. */
+  rewrite: v.optional(name),
+});
+
 /** A tool call. Its start, its outcome and its permission request all carry it, so each stands alone. */
 const callSchema = v.object({
   /** Claude Code's `tool_use_id`. A permission request has none. */
@@ -147,7 +154,7 @@ const callSchema = v.object({
   facts: v.optional(factsSchema),
   runs: v.optional(list(runSchema)),
   /** Every rule that matched at a stage other than `off`, strictest first. */
-  matches: v.optional(list(v.object({ rule: requiredName, stage: v.picklist(STAGES) }))),
+  matches: v.optional(list(matchSchema)),
 });
 
 const outcomeSchema = v.object({

@@ -1,5 +1,6 @@
 import { compilePathPattern, compileWildcard, expandBraces, type Matcher, type PathMatcher } from "../paths";
 import { findBuiltin, type BuiltinRule } from "../rules";
+import type { Replacement } from "../shell";
 import { compileExceptionPattern, compileRulePattern, type CommandPattern } from "./command-pattern";
 import { describeRule } from "./describe-rule";
 import { listPatterns, type Policy, type PolicyRule, type RuleMatchers } from "./schema";
@@ -26,6 +27,7 @@ export interface CompiledRule extends CompiledMatchers {
   advice: { why: string; instead?: string };
   builtin?: BuiltinRule;
   exceptions: CompiledException[];
+  replacements?: Replacement[];
 }
 
 /** A policy made ready to judge many calls. Rules are filed by what they look at, so a call meets few. */
@@ -36,6 +38,8 @@ export interface Engine {
   tool: CompiledRule[];
   /** By the program that the pattern names. A wildcard is filed under `undefined`. */
   commands: Map<string | undefined, { rule: CompiledRule; pattern: CommandPattern }[]>;
+  /** The rules that correct calls, by id. One at `log` does not, since nobody would be told. */
+  rewriters: Map<string, CompiledRule>;
 }
 
 function compilePaths(patterns: string[]): PathsMatcher {
@@ -65,6 +69,8 @@ function compileMatchers({ read, write, tool }: RuleMatchers): CompiledMatchers 
   };
 }
 
+const splitWords = (text: string) => text.split(" ").filter(Boolean);
+
 function compileRule(rule: PolicyRule, rank: number): CompiledRule {
   const { why, instead } = describeRule(rule);
   return {
@@ -81,17 +87,28 @@ function compileRule(rule: PolicyRule, rank: number): CompiledRule {
           ? undefined
           : listPatterns(exception.command).flatMap(compileExceptionPattern),
     })),
+    replacements:
+      rule.rewrite &&
+      Object.entries(rule.rewrite).map(([from, to]) => ({ from: splitWords(from), to: splitWords(to) })),
   };
 }
 
 export function compilePolicy(policy: Policy): Engine {
-  const engine: Engine = { builtins: [], read: [], write: [], tool: [], commands: new Map() };
+  const engine: Engine = {
+    builtins: [],
+    read: [],
+    write: [],
+    tool: [],
+    commands: new Map(),
+    rewriters: new Map(),
+  };
   const strictestFirst = policy.rules
     .filter(({ stage }) => stage !== "off")
     .sort((a, b) => STAGES.indexOf(b.stage) - STAGES.indexOf(a.stage));
 
   for (const [rank, source] of strictestFirst.entries()) {
     const rule = compileRule(source, rank);
+    if (rule.replacements && rule.stage !== "log") engine.rewriters.set(rule.id, rule);
     if (rule.builtin) engine.builtins.push(rule);
     for (const name of ["read", "write", "tool"] as const) if (rule[name]) engine[name].push(rule);
     for (const pattern of listPatterns(source.command).flatMap(compileRulePattern)) {

@@ -19,6 +19,7 @@ export {
 export { hashPolicy } from "./hash-policy";
 export { judge, type RuleMatch, type Verdict } from "./judge";
 export { readGate } from "./read-gate";
+export { rewriteCall, withoutRewrite } from "./rewrite";
 export { parsePolicy, readPolicy, type PolicyReading } from "./read-policy";
 export {
   listPatterns,

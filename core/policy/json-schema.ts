@@ -10,6 +10,7 @@ const DESCRIPTIONS: Partial<Record<string, string>> = {
   except: "Commands, paths or tools that this rule lets through.",
   message: "Why, as the person and the model are told.",
   instead: "What the model should do instead.",
+  rewrite: 'Words to replace in a matching command, such as { "--force": "--force-with-lease" }.',
   server: "The Hookline server that this repository reports to.",
   version: "The published version that this file came from.",
   allow: "Native permission entries that need no prompt, such as `Bash(gh pr view *)`. Rules still apply.",

@@ -13,13 +13,19 @@ export interface RuleMatch {
   part: string;
   why: string;
   instead?: string;
+  /** How the rule corrected the call: `--force → --force-with-lease`. */
+  rewrite?: string;
+  /** Why a rule that has a `rewrite` acts at its stage instead. */
+  whyNotRewritten?: string;
 }
 
 export interface Verdict {
-  /** The strictest stage among the matches, or `off` if there are none. */
+  /** The strictest stage among the matches, or `off` if there are none. A corrected call is at `warn` or `ask`. */
   stage: Stage;
   /** One for each rule that matched, strictest first. */
   matches: RuleMatch[];
+  /** What runs in the call's place. It is not redacted. `askedBy` is a native entry that wanted a prompt. */
+  rewritten?: { command: string; call: Call; askedBy?: string };
 }
 
 /** Tests one touch against many rules, splitting its path only once. */
@@ -51,11 +57,16 @@ function describePart({ command, touch }: Finding, call: Call): string {
   return touch ? touch.path || "." : call.tool;
 }
 
-export function judge(engine: Engine, call: Call): Verdict {
-  const found = new Map<CompiledRule, Finding>();
+/** Visits all that the rules match and do not excuse. A rule that is in `settled` is passed over. */
+export function forEachFinding(
+  engine: Engine,
+  call: Call,
+  visit: (rule: CompiledRule, finding: Finding) => void,
+  settled?: ReadonlyMap<CompiledRule, unknown>,
+): void {
   const consider = (rule: CompiledRule, finding: Finding) => {
-    if (found.has(rule) || rule.exceptions.some((exception) => excuses(exception, finding, call))) return;
-    found.set(rule, finding);
+    if (settled?.has(rule) || rule.exceptions.some((exception) => excuses(exception, finding, call))) return;
+    visit(rule, finding);
   };
 
   for (const rule of engine.builtins) {
@@ -65,7 +76,7 @@ export function judge(engine: Engine, call: Call): Verdict {
     const spellings = listSpellings(command);
     for (const program of new Set([undefined, ...spellings.map(({ argv }) => argv[0])])) {
       for (const { rule, pattern } of engine.commands.get(program) ?? []) {
-        if (!found.has(rule) && pattern.matches(spellings)) consider(rule, { command });
+        if (!settled?.has(rule) && pattern.matches(spellings)) consider(rule, { command });
       }
     }
   }
@@ -75,7 +86,11 @@ export function judge(engine: Engine, call: Call): Verdict {
   }
   for (const rule of engine.tool)
     if (rule.tool?.(call.tool)) for (const part of partsOf(call)) consider(rule, part);
+}
 
+export function judge(engine: Engine, call: Call): Verdict {
+  const found = new Map<CompiledRule, Finding>();
+  forEachFinding(engine, call, (rule, finding) => found.set(rule, finding), found);
   const matches = [...found]
     .sort(([a], [b]) => a.rank - b.rank)
     .map(([rule, finding]) => ({

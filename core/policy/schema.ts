@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { id, matcher, pattern, POLICY_LIMITS, text, tooManyItems } from "./fields";
 import { gateSchema } from "./gate-schema";
+import { rewriteSchema } from "./rewrite-schema";
 import { STAGES } from "./stage";
 
 export { POLICY_LIMITS };
@@ -37,6 +38,7 @@ export const ruleSchema = v.strictObject(
     ),
     message: v.optional(text),
     instead: v.optional(text),
+    rewrite: v.optional(rewriteSchema),
   },
   "must be an object",
 );

@@ -55,7 +55,9 @@ function redactCall(call: CallRecord, cleaner: Cleaner): CallRecord {
     target,
     facts: cleaner.isCut ? { ...facts, isCut: true } : facts,
     runs,
-    matches: list(call.matches, (match) => ({ ...match, rule: name(match.rule) })),
+    matches: list(call.matches, (match) =>
+      withoutUndefined({ ...match, rule: name(match.rule), rewrite: match.rewrite && name(match.rewrite) }),
+    ),
   });
 }
 

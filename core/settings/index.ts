@@ -22,3 +22,4 @@ export { JsonDocument } from "./json-document";
 export { listMissing, mergeSettings } from "./merge-settings";
 export { SETTINGS_SCOPES, type SettingsScope } from "./scopes";
 export { type Emptied, SettingsDocument } from "./settings-document";
+export { stopsCall } from "./stops-call";

@@ -1,3 +1,4 @@
+import type { Command as CommandNode } from "unbash";
 import type { CodeCall } from "./code/evaluate";
 import { UNKNOWN } from "./cut-text";
 import { literal, type Word } from "./word";
@@ -42,6 +43,8 @@ export interface Command extends Bearing {
   fileInputs?: readonly Word[];
   /** The command that runs this one: `sudo`, `bash -c`, `find -exec`. */
   parent?: Command;
+  /** Where it was typed. Absent for one that a wrapper takes from its own arguments. */
+  node?: CommandNode;
   /** It does nothing but run the commands whose `parent` it is. */
   isWrapper: boolean;
   /** It follows a pipe. */

@@ -7,6 +7,7 @@ export { readFind } from "./find";
 export { findInterpreter, findScriptFile, readInterpreterOptions, WINDOWS_SHELLS } from "./interpreters";
 export { readOptions, type Options, type OptionSyntax } from "./options";
 export { readLine } from "./read-line";
+export { applyEdits, findEdits, type LineEdit, type Replacement, typedCommandOf } from "./replace-words";
 export { keepEnds, type LineFileUse } from "./scope";
 export { shortenUnparsed } from "./shorten-line";
 export { asksForHelp, globalValues, readSubcommand, toolOf, type Subcommand } from "./subcommands";

@@ -17,6 +17,7 @@ interface Invocation {
   words: readonly Word[];
   env: ReadonlyMap<string, Word>;
   isPrivate: boolean;
+  node?: Command["node"];
 }
 
 /** The path in `--file=path`. */
@@ -104,7 +105,7 @@ function follow(launch: Launch, parent: Command, outer: Context): Word {
 
 /** Records one command, then whatever it goes on to run. Gives what it prints. */
 export function runCommand(
-  { words, env, isPrivate }: Invocation,
+  { words, env, isPrivate, node }: Invocation,
   context: Context,
 ): { output: Word; command?: Command } {
   const { reader, scope, stdin, parent, isPiped, isAside, passesWithLine, mayFailLine } = context;
@@ -123,6 +124,7 @@ export function runCommand(
     cwd: scope.cwd,
     stdin,
     parent,
+    node,
     isWrapper: false,
     isPiped,
     isAside,

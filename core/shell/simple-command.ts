@@ -97,6 +97,6 @@ export function walkSimpleCommand(node: CommandNode, context: Context): Word {
     const output = callFunction(words, env, inner);
     if (output) return { output };
     const lastWord = node.args.at(-1) ?? node.name ?? node;
-    return runCommand({ words, env, isPrivate: lastWord.end > context.visibleChars }, inner);
+    return runCommand({ words, env, node, isPrivate: lastWord.end > context.visibleChars }, inner);
   });
 }

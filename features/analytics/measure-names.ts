@@ -16,6 +16,9 @@ export const MEASURE_LABELS = {
   hits: "Rule hits",
   risks: "Risky calls",
   prompts: "Prompts for read-only commands",
+  "gate-runs": "Gate runs",
+  "failed-gates": "Failed gate runs",
+  "gate-faults": "Gate runs with no verdict",
   tokens: "Model messages",
 } as const;
 

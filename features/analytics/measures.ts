@@ -33,9 +33,12 @@ const REFUSED_CALL = `coalesce(
   CASE WHEN ${IS_EDIT} THEN 'write:' WHEN tool = 'Read' THEN 'read:' END || ${TARGET},
   'tool:' || tool)`;
 
+const GATE = { key: "detail", isPerRepo: true };
+const GATE_RESULT = "(extra #>> '{gate,result}')";
+
 /** Counts runs in a histogram whose bands each span 25%. Two such histograms merge by adding their counts. */
 function timed(hasOwnTime: string) {
-  const duration = `CASE WHEN ${hasOwnTime} AND status <> 'backgrounded' THEN duration_ms END`;
+  const duration = `CASE WHEN ${hasOwnTime} AND status IS DISTINCT FROM 'backgrounded' THEN duration_ms END`;
   const part = `coalesce(floor(ln(${duration} + 1.0::float8) / ln(1.25::float8))::int::text, '')`;
   return { part, amount: duration, countsPeople: true };
 }
@@ -75,6 +78,17 @@ export const MEASURES: Record<MeasureName, Measure> = {
     where: "builtins IS NOT NULL",
     keys: "builtins",
     part: "CASE WHEN families IS NULL THEN tool WHEN cardinality(families) = 1 THEN families[1] ELSE '' END",
+  },
+  "gate-runs": { where: "kind = 'gate'", ...GATE, ...timed("true") },
+  "failed-gates": {
+    where: `kind = 'gate' AND ${GATE_RESULT} = 'failed'`,
+    ...GATE,
+    part: "CASE WHEN extra #>> '{gate,gaveUp}' = 'true' THEN 'gave-up' ELSE '' END",
+  },
+  "gate-faults": {
+    where: `kind = 'gate' AND ${GATE_RESULT} IN ('timeout', 'missing')`,
+    ...GATE,
+    part: GATE_RESULT,
   },
   tokens: {
     where: "tokens IS NOT NULL",

@@ -1,14 +1,36 @@
 "use client";
-import { Badge } from "@/ui/badge";
+import { Badge, StageBadge } from "@/ui/badge";
 import { TextLink } from "@/ui/cells";
 import { formatCompact } from "@/ui/format";
 import { useHere } from "@/ui/use-here";
 import type { EventRow } from "./event-rows";
+import { describeFindings, TRIGGER_LABELS } from "./event-words";
 
 /** What an event was about, as a link to its details, and what the rules made of it. */
 export function CallLabel({ event }: { event: EventRow }) {
   const here = useHere();
   const { id, tool, target, detail, model, tokens, rules, stages, extra, isImported } = event;
+  const { gate, rewrites } = extra;
+  if (gate) {
+    return (
+      <span className="flex max-w-full min-w-0 items-center gap-2">
+        <TextLink href={here({ event: id })} scroll={false} title={gate.path} className="truncate">
+          <code>{detail}</code>{" "}
+          <span className="ml-1 text-muted">
+            {gate.path ? (
+              <code>{gate.path}</code>
+            ) : gate.findings ? (
+              describeFindings(gate.findings)
+            ) : (
+              TRIGGER_LABELS[gate.on].toLowerCase()
+            )}
+          </span>
+        </TextLink>
+        {gate.result === "failed" && <StageBadge stage={gate.stage} />}
+        {gate.gaveUp && <Badge tone="failed">Gave up</Badge>}
+      </span>
+    );
+  }
   const name = tool ?? detail ?? (tokens && model);
   const subject = tokens ? `${formatCompact(tokens.reduce((sum, count) => sum + count))} tokens` : target;
   return (
@@ -18,7 +40,8 @@ export function CallLabel({ event }: { event: EventRow }) {
           <span className="text-muted">{name}</span> <code className="ml-1">{subject}</code>
         </TextLink>
       )}
-      {rules?.[0] && stages?.[0] && (
+      {rewrites?.[0] && <Badge tone="warn">corrected · {rewrites[0].rule}</Badge>}
+      {!rewrites && rules?.[0] && stages?.[0] && (
         <Badge tone={isImported ? "neutral" : stages[0]}>
           {isImported ? "would match" : stages[0]} · {rules[0]}
         </Badge>

@@ -24,7 +24,7 @@ export function useEventColumns() {
     },
     event: {
       title: "Event",
-      width: 136,
+      width: 144,
       cell: (row) => <Badge tone={describeEvent(row).tone}>{describeEvent(row).label}</Badge>,
     },
     call: { title: "Call", minWidth: 380, cell: (row) => <CallLabel event={row} /> },

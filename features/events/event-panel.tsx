@@ -14,7 +14,14 @@ import { LoadError, Skeleton } from "@/ui/states";
 import { formatInstant } from "@/ui/time";
 import { useViewer } from "@/ui/viewer";
 import type { EventRow } from "./event-rows";
-import { describeEvent, KIND_LABELS, NEXT_LABELS, REFUSER_LABELS } from "./event-words";
+import {
+  describeEvent,
+  describeFindings,
+  KIND_LABELS,
+  NEXT_LABELS,
+  REFUSER_LABELS,
+  TRIGGER_LABELS,
+} from "./event-words";
 
 const JUDGED = {
   partial: "In part: the line did not parse, or was past the limits.",
@@ -51,6 +58,7 @@ function OpenEvent({ id, onClose }: { id: string; onClose(this: void): void }) {
 function EventDetails({ event }: { event: EventRow }) {
   const { href } = useFilters();
   const { extra, stages } = event;
+  const { gate } = extra;
   const { label, tone } = describeEvent(event);
   const filterLink = (text: string | null, params: Params) =>
     text && (
@@ -71,7 +79,24 @@ function EventDetails({ event }: { event: EventRow }) {
     ReactElement | (ReactElement | string)[] | string | 0 | false | null | undefined
   > = {
     Event: <Badge tone={tone}>{label}</Badge>,
-    Kind: event.detail,
+    Kind: !gate && event.detail,
+    Gate: gate && (
+      <span className="flex flex-wrap items-center gap-2">
+        <StageBadge stage={gate.stage} />
+        <TextLink href={href("/gates", { repo: event.repoId, q: event.detail })} className="underline">
+          {event.detail}
+        </TextLink>
+      </span>
+    ),
+    When: gate && TRIGGER_LABELS[gate.on],
+    File: gate?.path && <code>{gate.path}</code>,
+    Findings: gate?.findings && describeFindings(gate.findings),
+    "Gave up": gate?.gaveUp && "It still failed after its last try, so the agent was let go.",
+    Corrected: extra.rewrites?.map(({ rule, change }) => (
+      <p key={rule}>
+        <code>{change}</code> by {rule}
+      </p>
+    )),
     Source: event.isImported && "Imported from a transcript. No rule acted on it.",
     Tokens: event.tokens?.map((count, index) => (
       <p key={index}>

@@ -1,4 +1,4 @@
-import type { CallFacts, EventKind, HookEvent, Outcome, Refuser } from "@/core/events/schema";
+import type { CallFacts, EventKind, GateRun, HookEvent, Outcome, Refuser } from "@/core/events/schema";
 import type { Stage } from "@/core/policy/stage";
 import type { NextStep } from "@/features/blocked";
 import { db, type Sql } from "@/server/database";
@@ -40,7 +40,12 @@ export interface EventRow {
   /** For a refused call: what the agent did next, and the call that shows it. */
   next: { step: NextStep; id: string | null } | null;
   extra: Pick<HookEvent, "turn" | "subagent" | "problems"> &
-    Omit<Outcome, "status" | "durationMs" | "refusedBy" | "rule" | "editedPaths"> & { facts?: CallFacts };
+    Omit<Outcome, "status" | "durationMs" | "refusedBy" | "rule" | "editedPaths"> & {
+      facts?: CallFacts;
+      /** The rules that corrected the call, and how. */
+      rewrites?: { rule: string; change: string }[];
+      gate?: Pick<GateRun, "on" | "stage" | "result" | "path" | "findings" | "gaveUp">;
+    };
 }
 
 /** Gives the rows of `events` that `selection` picks their names, newest first. */

@@ -1,6 +1,8 @@
-import type { EventKind, Outcome, Refuser } from "@/core/events/schema";
+import type { EventKind, GateResult, Outcome, Refuser, Severity } from "@/core/events/schema";
+import type { GateTrigger } from "@/core/policy/stage";
 import type { NextStep } from "@/features/blocked";
 import type { Tone } from "@/ui/badge";
+import { plural } from "@/ui/format";
 import type { EventRow } from "./event-rows";
 
 export const KIND_LABELS: Record<EventKind, string> = {
@@ -46,6 +48,27 @@ export const NEXT_LABELS: Record<NextStep, string> = {
   "gave-up": "Gave up",
 };
 
-export function describeEvent({ kind, status }: EventRow): { label: string; tone: Tone } {
+const GATE_RESULTS: Record<GateResult, { label: string; tone: Tone }> = {
+  passed: { label: "Gate passed", tone: "good" },
+  failed: { label: "Gate failed", tone: "failed" },
+  timeout: { label: "Gate timed out", tone: "warn" },
+  missing: { label: "Gate could not run", tone: "warn" },
+};
+
+export const TRIGGER_LABELS: Record<GateTrigger, string> = {
+  edit: "After an edit",
+  commit: "Before a commit",
+  push: "Before a push",
+  stop: "Before the turn ends",
+  "subagent-stop": "When a subagent ends",
+  "session-start": "At session start",
+};
+
+export function describeFindings({ critical, warning, suggestion }: Record<Severity, number>): string {
+  return `${critical} critical, ${plural(warning, "warning")}, ${plural(suggestion, "suggestion")}`;
+}
+
+export function describeEvent({ kind, status, extra }: EventRow): { label: string; tone: Tone } {
+  if (extra.gate) return GATE_RESULTS[extra.gate.result];
   return status ? STATUSES[status] : { label: KIND_LABELS[kind], tone: "neutral" };
 }

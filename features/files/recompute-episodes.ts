@@ -9,7 +9,8 @@ const EPISODES_LOCK = 4;
 /** More sessions than this at once are a fleet, such as CI's, and share no checkout. Each is judged alone. */
 const MAX_PARALLEL = 16;
 
-export function canChangeEpisodes({ call, outcome }: HookEvent): boolean {
+export function canChangeEpisodes({ call, outcome, gate }: HookEvent): boolean {
+  if (gate) return (gate.runs ?? []).some((run) => run.check);
   if (!call || !outcome) return false;
   if (outcome.editedPaths || outcome.treeChanges) return true;
   return EDIT_TOOLS.some((tool) => tool === call.tool) || (call.runs ?? []).some((run) => run.check);

@@ -1,4 +1,4 @@
-import { EDIT_TOOLS, type HookEvent, TOKEN_KINDS } from "@/core/events/schema";
+import { EDIT_TOOLS, type GateRun, type HookEvent, TOKEN_KINDS } from "@/core/events/schema";
 import { listTerms } from "@/features/backtest";
 import { findAllowEntry } from "@/features/suggestions";
 
@@ -13,20 +13,35 @@ function editedPathsOf({ call, outcome }: HookEvent): string[] {
   return [...new Set(paths.map((path) => path.slice(0, MAX_PATH_LENGTH)))];
 }
 
+/** What a gate's run has in common with a failed command is kept under the same names. */
+function gateExtra({
+  durationMs: _durationMs,
+  runs: _runs,
+  exitCode,
+  namedPaths,
+  excerpt,
+  ...gate
+}: GateRun) {
+  return { gate, exitCode, namedPaths, excerpt };
+}
+
 /** An event as a row of `events`. What views filter and count by has a column, and the rest goes in `extra`. */
 export function toEventRow(event: HookEvent, ids: { session?: number; scope?: number; token?: number }) {
-  const { call, turn, subagent, problems, tokens } = event;
+  const { call, gate, turn, subagent, problems, tokens } = event;
   const { status, durationMs, refusedBy, rule, editedPaths: _editedPaths, ...outcome } = event.outcome ?? {};
   const runs = [...new Map(call?.runs?.map((run) => [run.family, run])).values()];
   const matches = [...new Map(call?.matches?.map((match) => [match.rule, match])).values()];
-  const checks = runs.filter((run) => run.check && run.result);
+  const checks = (gate?.runs ?? runs).filter((run) => run.check && run.result);
+  const rewrites = matches.flatMap((match) =>
+    match.rewrite ? { rule: match.rule, change: match.rewrite } : [],
+  );
   return {
     at: new Date(event.at),
     id: event.id,
     session_id: ids.session,
     scope_id: ids.scope,
     token_id: ids.token,
-    duration_ms: durationMs,
+    duration_ms: durationMs ?? gate?.durationMs,
     is_imported: event.isImported ?? false,
     kind: event.kind,
     detail: event.detail,
@@ -56,7 +71,9 @@ export function toEventRow(event: HookEvent, ids: { session?: number; scope?: nu
       problems,
       facts: call?.facts,
       checks: checks.length > 0 ? checks : undefined,
+      rewrites: rewrites.length > 0 ? rewrites : undefined,
       ...outcome,
+      ...(gate && gateExtra(gate)),
     },
   };
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual as isSame } from "node:util";
 import type { PolicyRule } from "@/core/policy";
 import { Refusal } from "@/server/errors";
 
-const FIELDS = ["stage", "command", "read", "write", "tool", "message", "instead"] as const;
+const FIELDS = ["stage", "command", "read", "write", "tool", "message", "instead", "rewrite"] as const;
 
 /**
  * Makes the edit that turned `from` into `to` on a rule that may differ from both, as it does in another

@@ -54,9 +54,13 @@ export function buildTimeline(events: EventRow[], isActive: boolean): Turn[] {
       };
       if (!outcome) open.push(step);
       latestCalls.set(callKey(event), step);
+      // The prompt for a corrected call shows what is to run.
+      if (outcome && event.extra.rewrites) latestCalls.set(callKey(outcome), step);
       turn.steps.push(step);
     } else if (kind !== "prompt" && !(kind === "outcome" && callId && startedIds.has(callId))) {
-      turn.steps.push({ event, startedAt: at });
+      // A gate's event is made when its run ends.
+      const startMs = Math.max(Date.parse(turn.startedAt), Date.parse(at) - (event.durationMs ?? 0));
+      turn.steps.push({ event, startedAt: kind === "gate" ? new Date(startMs).toISOString() : at });
     }
   }
   if (isActive) for (const step of open) step.openState = "running";

@@ -29,6 +29,9 @@ export async function getSession(key: string): Promise<SessionDetail> {
   const events = await readEventRows(sql`
     SELECT * FROM (SELECT * FROM events WHERE session_id = ${session.id} AND ${countsToward("events")} OFFSET 0) own
     ORDER BY at DESC LIMIT ${MAX_EVENTS}`);
-  const slim = events.reverse().map((event) => ({ ...event, extra: { subagent: event.extra.subagent } }));
+  const slim = events.reverse().map((event) => {
+    const { subagent, gate, rewrites } = event.extra;
+    return { ...event, extra: { subagent, gate, rewrites } };
+  });
   return { ...session, timeline: buildTimeline(slim, session.isActive), isCut: events.length === MAX_EVENTS };
 }

@@ -22,6 +22,7 @@ const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const BAR_COLOURS: Partial<Record<string, string>> = {
   failed: "bg-failed-fill",
   block: "bg-block-fill",
+  warn: "bg-warn-fill",
   good: "bg-accent-fill",
 };
 
@@ -125,7 +126,7 @@ function Step({ step, offsetMs, lengthMs }: { step: TimelineStep; offsetMs: numb
     ? { label: openState === "running" ? "Running" : "Outcome unknown", tone: "neutral" as const }
     : describeEvent(event);
   const share = (ms: number) => `${Math.min(100, (100 * ms) / lengthMs)}%`;
-  const { subagent } = event.extra;
+  const { subagent, gate } = event.extra;
   return (
     <li data-row className="flex min-h-8 items-center gap-x-3 px-4 hover:bg-page">
       <time
@@ -141,10 +142,12 @@ function Step({ step, offsetMs, lengthMs }: { step: TimelineStep; offsetMs: numb
           subagent && "border-l-2 border-line-strong pl-3",
         )}
       >
-        {!event.tool && <span className="text-muted">{label}</span>}
+        {!event.tool && <span className="shrink-0 text-muted">{gate ? "Gate" : label}</span>}
         {!event.tool && subagent && <Badge>{subagent.type}</Badge>}
         <CallLabel event={event} />
-        {event.tool && event.status !== "ok" && <Badge tone={tone}>{label}</Badge>}
+        {(gate ? gate.result !== "passed" : event.tool && event.status !== "ok") && (
+          <Badge tone={tone}>{label}</Badge>
+        )}
         {waitMs !== undefined && (
           <Badge tone="ask">
             <Hourglass aria-hidden className="size-3" />{" "}
@@ -159,7 +162,7 @@ function Step({ step, offsetMs, lengthMs }: { step: TimelineStep; offsetMs: numb
         aria-hidden
         className="flex h-2 w-1/4 shrink-0 overflow-hidden rounded-full bg-raised max-lg:hidden"
       >
-        {event.tool && (
+        {(event.tool ?? gate) && (
           <>
             <span style={{ width: share(offsetMs) }} />
             <span className="bg-ask/40" style={{ width: share(waitMs ?? 0) }} />

@@ -1,5 +1,5 @@
 import { type Call, readCall } from "@/core/calls";
-import { pathInput } from "@/core/claude-code";
+import { correctCall, pathInput } from "@/core/claude-code";
 import {
   compilePolicy,
   judge,
@@ -12,13 +12,16 @@ import {
 import { realPath } from "../machine/files";
 import { quote } from "../machine/own-command";
 import { findCheckout } from "../project/checkout";
+import { listNativeEntries } from "../project/native-entries";
 import { placeAt } from "../project/place";
 import { findProject } from "../project/project";
 import { findNativeMatches, type NativeMatch } from "./check-native";
 import { type Command, readArgs, UsageError } from "./command";
 import { printError, report } from "./terminal";
 
-interface Result extends Verdict {
+interface Result extends Omit<Verdict, "rewritten"> {
+  /** The line that runs in its place. */
+  rewritten?: string;
   excused: RuleMatch[];
   native: NativeMatch[];
 }
@@ -56,11 +59,17 @@ export const check: Command = {
     const place = placeAt(cwd, root, process.env.TMPDIR);
     const call = readCall(tool, pathInput(tool, subject) ?? { command: subject }, place);
     const policy = project ? (project.policy ?? { format: 1, rules: [] }) : presetPolicy("observe");
-    const verdict = judge(compilePolicy(policy), call);
+    const engine = compilePolicy(policy);
+    const verdict = correctCall(
+      { call, input: { command: subject }, verdict: judge(engine, call) },
+      { engine, policy },
+      () => listNativeEntries(root),
+    );
     const result = {
       ...verdict,
+      rewritten: verdict.rewritten?.command,
       excused: findExcused(policy, call, verdict),
-      native: findNativeMatches(root, call),
+      native: findNativeMatches(root, verdict.rewritten?.call ?? call),
     };
 
     const { reads, writes, judged } = call;
@@ -95,16 +104,20 @@ function findExcused(policy: Policy, call: Call, { matches }: Verdict): RuleMatc
   return judge(compilePolicy({ ...policy, rules }), call).matches;
 }
 
-function describeEffect({ stage, excused, native: [strictest] }: Result): string {
+function describeEffect({ stage, excused, rewritten, native: [strictest] }: Result): string {
   if (strictest?.list === "deny" && stage !== "block")
     return "the policy does not block it, but a native deny entry stops it anyway";
   if (strictest && stage !== "block" && stage !== "ask")
     return "the policy lets it run, but a native ask entry makes it wait for approval anyway";
+  if (rewritten !== undefined)
+    return stage === "ask"
+      ? "the corrected line waits for the person's approval"
+      : "the corrected line runs in its place, and the person and the model are told";
   return stage === "off" && excused.length > 0 ? "an exception lets it through, so it runs" : EFFECTS[stage];
 }
 
 function explain(call: Call, result: Result): string[] {
-  const { stage, matches, excused, native } = result;
+  const { stage, matches, excused, native, rewritten } = result;
   const section = (title: string, lines: string[]) =>
     lines.map((line, index) => `${(index === 0 ? title : "").padEnd(9)}${line}`);
   return [
@@ -120,13 +133,15 @@ function explain(call: Call, result: Result): string[] {
       "Writes",
       call.writes.map((path) => path || "."),
     ),
-    ...matches.flatMap(({ rule, stage: ruleStage, part, why, instead }) =>
+    ...matches.flatMap(({ rule, stage: ruleStage, part, why, instead, rewrite, whyNotRewritten }) =>
       section("Rule", [
         `${rule} (${ruleStage}) matches: ${part}`,
         why,
-        ...(instead ? [`Instead: ${instead}`] : []),
+        ...(rewrite ? [`Corrects it: ${rewrite}`] : instead ? [`Instead: ${instead}`] : []),
+        ...(whyNotRewritten ? [`It cannot correct this line: ${whyNotRewritten}.`] : []),
       ]),
     ),
+    ...section("Becomes", rewritten === undefined ? [] : [rewritten]),
     ...section(
       "Excused",
       excused.map((match) => `${match.rule} (${match.stage}) has an exception for: ${match.part}`),

@@ -12,6 +12,7 @@ import { readBranch } from "../project/checkout";
 import { identifyRepo } from "../project/identity";
 import { installPaths } from "../project/install-paths";
 import { checkoutAt, placeAt } from "../project/place";
+import { listNativeEntries } from "../project/native-entries";
 import { rememberPolicy } from "../project/policy-store";
 import { findProject, openProject, type Project } from "../project/project";
 import { countLoss } from "../spool/counts";
@@ -99,7 +100,7 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   const recording = recordPayload(payload, context);
   shareStepIds(recording.events, state, context.launch);
   const { started, verdict } = recording;
-  const answer = verdict && answerFor(verdict);
+  const answer = verdict && answerFor(verdict, payload.tool_input);
   if (started && state.open(started, env.HOOKLINE_SCOPE ?? "project") === "taken")
     return keepDecision(answer);
   store(recording, project, state);
@@ -137,6 +138,7 @@ function makeContext(hook: Hook, memory: SessionState, problems: string[]): Reco
     },
     policy: project.policy,
     engine: project.engine,
+    listNativeEntries: () => listNativeEntries(project.root, hook.payload.transcript_path),
     problems,
     memory,
   };
