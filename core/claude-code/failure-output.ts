@@ -1,6 +1,6 @@
 import { EVENT_LIMITS } from "../events/schema";
 import { displayPath, isInRepo, type Place, resolvePath } from "../paths";
-import { redact } from "../redaction";
+import { type FindSpans, redact } from "../redaction";
 import { readFailingLines } from "./failing-lines";
 import { hideLocalPaths } from "./local-paths";
 
@@ -54,7 +54,12 @@ export function cleanOutput(output: string): string {
 }
 
 /** Reads a failed command's output. `folders` are where its checks ran, from the repository's root. */
-export function readFailure(output: string, place: Place, folders: string[] = []): Failure {
+export function readFailure(
+  output: string,
+  place: Place,
+  folders: string[] = [],
+  findOwn?: FindSpans,
+): Failure {
   const lines = cleanOutput(output).split("\n");
   const failing = readFailingLines(lines);
 
@@ -77,7 +82,7 @@ export function readFailure(output: string, place: Place, folders: string[] = []
   const errors = new Set(failing.filter(({ isQuotable }) => isQuotable).map((line) => line.text.trim()));
   const excerpt = [...errors]
     .slice(0, EXCERPT.lines)
-    .map((line) => redact(toRelative(line)))
+    .map((line) => redact(toRelative(line), findOwn))
     .map((line) => (line.length > EXCERPT.lineLength ? `${line.slice(0, EXCERPT.lineLength)}…` : line))
     .join("\n");
   return {

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../events/schema";
 import { displayPath } from "../paths";
-import { redactEvent } from "../redaction";
+import { compileTeamPatterns, redactEvent } from "../redaction";
 import { callEventId, digest } from "./ids";
 import type { Payload } from "./payload";
 import type { RecordingContext } from "./recording";
@@ -8,12 +8,12 @@ import type { RecordingContext } from "./recording";
 /** A redacted event, with the fields that every event has. */
 export function makeEvent(
   payload: Payload,
-  { at, launch, place, source }: RecordingContext,
+  { at, launch, place, source, policy }: RecordingContext,
   fields: Pick<HookEvent, "kind"> & Partial<HookEvent>,
 ): HookEvent {
   const { kind, call } = fields;
   const isPhase = kind === "call" || kind === "outcome";
-  return redactEvent({
+  const event: HookEvent = {
     id: isPhase && call?.id ? callEventId(call.id, kind) : digest(payload.session_id, kind, launch),
     at,
     session: payload.session_id,
@@ -25,5 +25,6 @@ export function makeEvent(
     model: payload.model,
     ...source,
     ...fields,
-  });
+  };
+  return redactEvent(event, compileTeamPatterns(policy?.redact));
 }

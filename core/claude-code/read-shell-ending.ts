@@ -3,6 +3,7 @@ import { readEndedLine, spellCommand } from "../commands";
 import { type Outcome, type Run } from "../events/schema";
 import type { Policy } from "../policy";
 import { compileRulePattern } from "../policy/command-pattern";
+import { compileTeamPatterns } from "../redaction";
 import { type Command, isAmong } from "../shell";
 import type { Ending } from "./endings";
 import { cleanOutput, type Failure, readFailure } from "./failure-output";
@@ -18,7 +19,9 @@ export function readShellEnding(
   // A command that timed out, or never started, has shown nothing about the code.
   const ending = (status === "ok" || status === "failed") && !errorClass ? status : undefined;
   const readErrors = (runs: Run[]): Failure =>
-    output === undefined ? {} : readFailure(output, call.place, listFolders(runs));
+    output === undefined
+      ? {}
+      : readFailure(output, call.place, listFolders(runs), compileTeamPatterns(policy?.redact));
   const patterns = policy?.checks?.flatMap(compileRulePattern) ?? [];
 
   const { runs, edits } = readEndedLine(call, ending, {

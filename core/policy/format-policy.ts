@@ -23,7 +23,7 @@ function inSchemaOrder(item: object, schema: { entries: object }): object {
 
 /** The text of `policy.json`, with a rule a line so that a promotion is a one-line diff. */
 export function formatPolicy(policy: Policy): string {
-  const { format, server, version, rules, allow, checks, gates, summary, suggestions } = policy;
+  const { format, server, version, rules, allow, checks, redact, gates, summary, suggestions } = policy;
   const fields = {
     $schema: "./policy.schema.json",
     format,
@@ -32,6 +32,7 @@ export function formatPolicy(policy: Policy): string {
     rules: rules.map((rule) => inSchemaOrder(rule, ruleSchema)),
     allow,
     checks,
+    redact,
     gates: gates?.map((gate) => inSchemaOrder(gate, gateSchema)),
     summary,
     suggestions,

@@ -18,6 +18,7 @@ export function hashPolicy(policy: Policy): string {
     .map((rule) => ({ ...rule, ...asLists(rule), except: (rule.except ?? []).map(asLists) }));
   const { allow = [], checks = [], gates = [] } = policy;
   const switches = { summary: policy.summary || undefined, suggestions: policy.suggestions || undefined };
-  const canonical = JSON.stringify({ rules, allow, checks, gates, ...switches }, sortKeys);
+  const redact = policy.redact?.length ? policy.redact : undefined;
+  const canonical = JSON.stringify({ rules, allow, checks, redact, gates, ...switches }, sortKeys);
   return bytesToHex(sha256(utf8ToBytes(canonical))).slice(0, 16);
 }

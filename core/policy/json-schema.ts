@@ -14,6 +14,8 @@ const DESCRIPTIONS: Partial<Record<string, string>> = {
   server: "The Hookline server that this repository reports to.",
   version: "The published version that this file came from.",
   allow: "Native permission entries that need no prompt, such as `Bash(gh pr view *)`. Rules still apply.",
+  redact:
+    "Shapes of your own secrets, such as `acme_[a-z0-9]{32}`. Never a secret itself: this file is committed.",
   checks: "Your own check commands, such as `./verify.sh *`, for Broken files.",
   command: "Commands, such as `npm install *`. A trailing * is any further arguments, or none.",
   read: "Paths that are read, from the repository's root, such as `private/**`.",

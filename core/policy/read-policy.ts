@@ -1,5 +1,6 @@
 import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
 import * as v from "valibot";
+import { readTeamPatterns } from "../redaction";
 import { BUILTIN_IDS, findBuiltin } from "../rules";
 import { describeIssues } from "./describe-issues";
 import { listImpossiblePatterns } from "./impossible-patterns";
@@ -113,6 +114,7 @@ export function readPolicy(value: unknown): PolicyReading {
   const version = readField("version", entries.version);
   const allow = readField("allow", entries.allow);
   const checks = readField("checks", entries.checks);
+  const redact = readTeamPatterns(value.redact, problems);
   const summary = readField("summary", entries.summary);
   const suggestions = readField("suggestions", entries.suggestions);
   const { valid: rules, ignoredIds } = readList("rules", listed, readRule, problems);
@@ -125,6 +127,7 @@ export function readPolicy(value: unknown): PolicyReading {
     rules,
     ...(allow !== undefined && { allow }),
     ...(checks !== undefined && { checks }),
+    ...(redact !== undefined && { redact }),
     ...(gates !== undefined && { gates: gates.valid }),
     ...(summary !== undefined && { summary }),
     ...(suggestions !== undefined && { suggestions }),

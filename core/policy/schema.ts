@@ -59,6 +59,7 @@ export const policySchema = v.strictObject({
   rules: v.pipe(v.array(ruleSchema), v.maxLength(POLICY_LIMITS.rules)),
   allow: entryList,
   checks: entryList,
+  redact: v.optional(v.array(v.string())),
   gates: v.optional(v.pipe(v.array(gateSchema), v.maxLength(POLICY_LIMITS.gates))),
   summary: v.optional(v.boolean("must be true or false")),
   suggestions: v.optional(v.boolean("must be true or false")),

@@ -1,81 +1,95 @@
-import { isSecretName } from "./named-values";
-import { couldBeSecret, readValue, type Span } from "./values";
+import { couldBeSecret, NONE, readValue, type Span } from "./values";
 
-/** A program, and what comes just before its secret. `-p` is a password to some and a port to others. */
-const PROGRAM_FLAGS: [program: RegExp, lead: RegExp][] = [
-  [/mysql\w{0,8}|mariadb[\w-]{0,8}|7z[az]?|rar|unrar/, /-p(?=\S)/],
-  [/sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell/, /-p(?! ?[\d.]{2,15}:\d) ?/],
-  [/(?:docker|podman|buildah|nerdctl|skopeo|oras|registry|az|oc|cf) login|twine upload/, /-p[ =]?/],
-  [/(?:redis|valkey)-cli/, /(?:-a|AUTH|auth) /],
-  [/sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool/, /-P ?/],
-  [/ldap(?:search|add|modify|delete|whoami|passwd)|security add-\w{1,10}-password/, /-w /],
-  [/openssl/, /(?:pass:|-[kK] )/],
-  [/ssh-keygen/, /-[NP] /],
-  [/nuget push/, /-k /],
-  [/vercel/, /-t /],
-  [/gh secret set/, /(?:-b|--body)[ =]/],
-  [/az keyvault secret set|aws ssm put-parameter/, /--value[ =]/],
-  [/curl|https?|xh/, /(?:-[a-zA-Z]{0,4}[uUa]|--(?:proxy-)?user)[ =]?["'\uE002]?[^\s:'"]{1,100}:(?!\/\/)/],
-  [/curl/, /(?:-b|--cookie) ["'\uE002]?[\w.-]{1,80}=/],
-  [/smbclient|rpcclient/, /-U ?["'\uE002]?[^\s%]{1,100}%/],
-  [/lftp/, /-u ["'\uE002]?[^\s,]{1,100},/],
-  [/sqlplus/, /\w{1,40}\/(?=[^\s@]{1,100}@)/],
+const USER = /["'\uE002]?[^\s:'"]{1,100}:(?!\/\/)/.source;
+const WORD = /(?:"[^"]{1,100}"|'[^']{1,100}'|\uE002[^\uE002]{1,100}\uE002|[^\s-]\S{0,200}) /.source;
+
+/** Programs, and the argument that comes just before their secret. `-p` is a password to some and a port to others. */
+const PROGRAM_FLAGS: [program: string, lead: string][] = [
+  ["mysql\\w{0,8}|mariadb[\\w-]{0,8}|7z[azr]?|rar|unrar", "-h?p(?=\\S)|password (?!-|=)"],
+  [
+    "mycli|mydumper|myloader|beeline|rdesktop|useradd|usermod|rabbitmqadmin|couchbase-cli|cbq|ncftp\\w{0,3}",
+    "-p ?",
+  ],
+  [
+    "sshpass|mongo(?:sh|dump|restore|export|import|stat|top|files)?|cqlsh|nodetool|cypher-shell",
+    "-p(?! ?[\\d.]{2,15}:\\d)w? ?",
+  ],
+  [
+    "(?:docker|podman|buildah|nerdctl|skopeo|oras|crane|registry|az|oc|cf|fly|ibmcloud) (?:auth )?login|twine upload|(?:poetry|uv) publish|security [\\w-]{1,20}-keychain",
+    "-p[ =]?",
+  ],
+  ["(?:redis|valkey|keydb)-(?:cli|benchmark)", "(?:-a|AUTH|auth) (?:default )?"],
+  ["sqlcmd|osql|[it]sql|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool|security import", "-P ?"],
+  ["ldap(?:search|add|modify|delete|whoami|compare)|security add-\\w{1,10}-password", "-w ?"],
+  ["ldappasswd|slappasswd", "-[was] "],
+  ["security set-key-partition-list|nuget push", "-k "],
+  ["openssl", `["'\uE002]?pass:|-[kK] |-hmac |passwd (?:-salt \\S+ |-\\w+ ){0,3}(?!-)`],
+  ["ssh-keygen", "-[NP] "],
+  ["vercel|codecov|doctl|influx|flyctl", "-t "],
+  ["gh secret set", "(?:-b|--body)[ =]"],
+  [
+    "az keyvault secret set|aws ssm put-parameter|(?:vercel|doppler|infisical) (?:env add|secrets set)",
+    "--value[ =]",
+  ],
+  [
+    "curl|https?|xh|ab|hey|etcdctl|grpcurl|websocat",
+    `(?:-[a-zA-Z]{0,4}[uUaA]|--(?:proxy-)?user)[ =]?${USER}`,
+  ],
+  ["curl", `(?:-b|--cookie) ["'\uE002]?[\\w.-]{1,80}=|(?:-E|--cert) ${USER}`],
+  ["curl", `(?:-u|--user) ["'\uE002]?(?=[\\w-]{16,200}:["'\uE002]?(?:\\s|$))`],
+  ["smbclient|rpcclient|smbget|net (?:ads|rpc)", `(?:-U ?|--user[ =])["'\uE002]?[^\\s%]{1,100}%`],
+  ["lftp", `-u ["'\uE002]?[^\\s,]{1,100},`],
+  ["sqlplus|sqlldr|expdp|impdp|rman", `["'\uE002]?[\\w=]{1,40}/(?=[^\\s/.@]{1,100}(?:\\s|$))`],
+  ["db2", "using "],
+  ["snmp\\w{3,8}", "-[cAX] ?"],
+  ["[xw]freerdp3?|signtool(?:.exe)?|cmdkey|schtasks", "/(?:r?p|pass)[: ]"],
+  ["psexec(?:.exe)?|certutil|evil-winrm", "-p "],
+  ["nmcli", "(?:password|[\\w.-]{0,30}psk) "],
+  ["vault (?:kv put|write)", `["'\uE002]?(?:value|key)=(?!@|-)`],
+  ["pulumi config set(?= [^|;&\\n]{0,200}--secret)", `(?<=set (?:--\\w+ ){0,2})${WORD}(?:--secret )?(?!-)`],
+  ["net user", `(?<=user )${WORD}(?![/*])`],
+  ["net use", "/user:\\S+ (?![/*])|\\\\\\\\\\S+ (?![/*])"],
+  [
+    "wpa_passphrase|bw login|cf auth|rabbitmqctl (?:add_user|change_password|authenticate_user)",
+    `(?<=(?:phrase|login|auth|user|password) )${WORD}(?!-)`,
+  ],
+  ["mc (?:alias set|config host add)", `https?:\\S+ ${WORD}(?!-)`],
+  [
+    "htpasswd|mosquitto_passwd",
+    `-(?=\\w{0,4}n)\\w{0,4}b\\w{0,4} (?:-C \\d+ )?${WORD}|-\\w{0,4}b\\w{0,4} (?:-c |-C \\d+ )?${WORD}${WORD}`,
+  ],
 ];
 
-/** What comes just before a secret that no flag names. */
-const LEADS = [
-  /\b(?:identified (?:with \w{1,40} )?by|(?:with|login|encrypted|superuser|createdb|(?:user|role) \S{1,70}) password) (?=\\?['"])/i,
-  /\bPASSWORD (?=\\?['"])|\b(?:requirepass|masterauth) /,
-  /<(?:password|passphrase|secret|token|apiKey)>/i,
-  /\b(?:vault login|cargo login|snyk auth|ngrok (?:config add-)?authtoken) (?!-|\w{1,40}=)/,
-  /\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,100} /,
-  /\brabbitmqctl (?:add_user|change_password) \S{1,100} /,
-  /--from-literal[ =]["'\uE002]?[\w.-]{1,80}=(?=[^\s'"]{8})(?=[^\s'"]{0,100}\d)/,
-  /\b(?:echo|printf)(?: -n)? ["'\uE002]?[\w.@-]{1,80}:(?=[^\s|]{1,200} ?\| ?base64(?! -[dD]))/,
-  /\b(?:echo|printf)(?: -n)? (?=\S{6,300} ?>>? ?\S{0,200}(?:token|password|secret|api[_-]?key)(?:\.txt)?(?:\s|;|$))/,
-  /\blogin \S{1,100} password /,
-  /\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? (?=[^|\n]{1,300}\|[^|;&\n]{0,200}(?:--password-stdin|--with-token|--passphrase-fd|sudo -\w{0,3}S|chpasswd|passwd --stdin|secrets? (?:set|put|create)))/,
-  /(?:--password-stdin|--with-token|sudo -S)[^|;&\n<]{0,200}<<< ?/,
-];
+const PROGRAM = new RegExp(`\\b(?:${PROGRAM_FLAGS.map(([program]) => program).join("|")})(?= )`);
 
-const PATTERNS = [
-  ...PROGRAM_FLAGS.map(
-    ([program, lead]) =>
-      new RegExp(`\\b(?:${program.source})(?= )(?:[^|;&\\n]|\\\\\\n){0,400}? \uE002?(?:${lead.source})`, "g"),
-  ),
-  ...LEADS.map((lead) => new RegExp(lead, `${lead.flags}g`)),
-];
+/** A program's arguments: up to an operator that is not quoted. */
+const ARGUMENTS = /(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|\uE002[^\uE002]{0,500}\uE002|\\\n|[^|;&\n]){0,1000}/y;
 
-/** A word that each pattern needs, so that most lines are passed in one test. */
-const HINT = new RegExp(
-  `\\b(?:${PROGRAM_FLAGS.map(([program]) => program.source).join("|")}) |base64|literal|api[_-]key|pass|identified|login|auth|token|sudo|set|config|env|secret|rabbit|apikey`,
-  "i",
-);
+/** Made on first use, since most hooks need none. */
+let programs: { name: RegExp; lead: RegExp }[] | undefined;
 
-/** `aws configure set NAME VALUE`, `npm config set NAME VALUE`, `setx NAME VALUE` and their like. */
-const SETTING =
-  /\b(?:set|setx|setenv|config|ENV)(?: --?[a-z]{1,12}){0,3} ["']?([\w./:@-]{2,200})["']? (?!-)/g;
-
-export function findProgramFlags(text: string): Span[] {
-  if (!HINT.test(text)) return [];
-  return [
-    ...PATTERNS.flatMap((pattern) => findValuesAfter(pattern, text)),
-    ...findValuesAfter(SETTING, text, ([, name = ""]) => /[_.:-]|[A-Z]/.test(name) && isSecretName(name)),
-  ];
-}
-
-function findValuesAfter(lead: RegExp, text: string, accepts?: (match: RegExpExecArray) => boolean): Span[] {
-  const spans: Span[] = [];
-  lead.lastIndex = 0;
-  for (let match = lead.exec(text); match; match = lead.exec(text)) {
-    if (accepts && !accepts(match)) {
-      lead.lastIndex = match.index + 1;
-      continue;
+export function findProgramFlags(text: string): readonly Span[] {
+  if (!PROGRAM.test(text)) return NONE;
+  programs ??= PROGRAM_FLAGS.map(([program, lead]) => ({
+    name: new RegExp(`\\b(?:${program})(?= )`, "g"),
+    lead: new RegExp(`\\s\uE002?(?:${lead})`, "g"),
+  }));
+  return programs.flatMap(({ name, lead }) => {
+    const spans: Span[] = [];
+    for (let match = name.exec(text); match; match = name.exec(text)) {
+      ARGUMENTS.lastIndex = name.lastIndex;
+      ARGUMENTS.test(text);
+      name.lastIndex = ARGUMENTS.lastIndex;
+      for (const flag of text.slice(match.index, name.lastIndex).matchAll(lead)) {
+        const value = readValue(text, match.index + flag.index + flag[0].length);
+        if (!value || !couldBeSecret(value) || /^\s/.test(value.text)) continue;
+        spans.push(value);
+        // An unclosed quote runs to the end of the text, and must not be read once for each flag in it.
+        if (value.end <= name.lastIndex) continue;
+        name.lastIndex = value.end;
+        break;
+      }
     }
-    const value = readValue(text, lead.lastIndex);
-    if (!value) continue;
-    lead.lastIndex = value.end;
-    if (couldBeSecret(value) && !/^\s/.test(value.text)) spans.push(value);
-  }
-  return spans;
+    return spans;
+  });
 }

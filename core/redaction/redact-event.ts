@@ -7,159 +7,92 @@ import {
   type Outcome,
   type Run,
 } from "../events/schema";
-import { findSecrets, redact, redactArguments, redactId } from "./redact";
-import { REDACTED } from "./values";
+import { Cleaner } from "./cleaner";
+import type { FindSpans } from "./values";
 
-const MAX_ECHOED_SECRETS = 50;
 /** As in `repoSchema`. */
 const MAX_REPO_KEY_LENGTH = 500;
 
 /**
  * Redacts every text of an event, then cuts it to `EVENT_LIMITS`, in that order so that no cut hides a
- * secret's shape. NULs and lone surrogates, which Postgres cannot store, become U+FFFD.
+ * secret's shape. NULs and lone surrogates, which Postgres cannot store, become U+FFFD. `findOwn` finds what
+ * the team also wants hidden. The server runs this on every event, so it copies each object once and sets only
+ * the fields that are there.
  */
-export function redactEvent(event: HookEvent): HookEvent {
-  const cleaner = new Cleaner(event.call?.target ?? "");
-  const { id, name, path } = cleaner;
-  const outcome = event.outcome && redactOutcome(event.outcome, cleaner);
-  return withoutUndefined({
-    ...event,
-    detail: event.detail && name(event.detail),
-    session: id(event.session),
-    turn: event.turn && id(event.turn),
-    subagent: event.subagent && { id: id(event.subagent.id), type: name(event.subagent.type) },
-    agent: name(event.agent),
-    agentVersion: event.agentVersion && name(event.agentVersion),
-    repo: { key: cleaner.fit(redact(event.repo.key), MAX_REPO_KEY_LENGTH), name: name(event.repo.name) },
-    folder: path(event.folder),
-    branch: event.branch && name(event.branch),
-    permissionMode: event.permissionMode && name(event.permissionMode),
-    model: event.model && name(event.model),
-    call: event.call && redactCall(event.call, cleaner),
-    outcome,
-    gate: event.gate && redactGate(event.gate, cleaner),
-    problems: cleaner.list(event.problems, path),
-  });
+export function redactEvent(original: HookEvent, findOwn?: FindSpans): HookEvent {
+  const event = { ...original };
+  const cleaner = new Cleaner(event.call?.target ?? "", findOwn);
+  event.session = cleaner.id(event.session);
+  event.agent = cleaner.label(event.agent);
+  event.repo = {
+    key: cleaner.label(event.repo.key, MAX_REPO_KEY_LENGTH),
+    name: cleaner.label(event.repo.name),
+  };
+  event.folder = cleaner.text(event.folder);
+  event.detail &&= cleaner.label(event.detail);
+  event.turn &&= cleaner.id(event.turn);
+  event.subagent &&= { id: cleaner.id(event.subagent.id), type: cleaner.name(event.subagent.type) };
+  event.agentVersion &&= cleaner.label(event.agentVersion);
+  event.branch &&= cleaner.name(event.branch);
+  event.permissionMode &&= cleaner.label(event.permissionMode);
+  event.model &&= cleaner.label(event.model);
+  event.call &&= redactCall({ ...event.call }, cleaner);
+  event.outcome &&= redactOutcome({ ...event.outcome }, cleaner);
+  event.gate &&= redactGate({ ...event.gate }, cleaner);
+  event.problems &&= cleaner.texts(event.problems);
+  return event;
 }
 
 function redactCall(call: CallRecord, cleaner: Cleaner): CallRecord {
-  const { id, name, list } = cleaner;
   cleaner.isCut = false;
-  const target = call.target && cleaner.fit(redact(call.target), EVENT_LIMITS.command);
-  const runs = redactRuns(call.runs, cleaner);
-  const facts = call.facts && redactFacts(call.facts, cleaner);
-  return withoutUndefined({
-    ...call,
-    id: call.id && id(call.id),
-    tool: name(call.tool),
-    target,
-    facts: cleaner.isCut ? { ...facts, isCut: true } : facts,
-    runs,
-    matches: list(call.matches, (match) =>
-      withoutUndefined({ ...match, rule: name(match.rule), rewrite: match.rewrite && name(match.rewrite) }),
-    ),
+  call.target &&= cleaner.line();
+  call.runs &&= redactRuns(call.runs, cleaner);
+  call.facts &&= redactFacts({ ...call.facts }, cleaner);
+  call.id &&= cleaner.id(call.id);
+  call.tool = cleaner.name(call.tool);
+  call.matches &&= cleaner.shorten(call.matches).map((original) => {
+    const match = { ...original, rule: cleaner.label(original.rule) };
+    match.rewrite &&= cleaner.name(match.rewrite);
+    return match;
   });
+  if (cleaner.isCut) call.facts = { ...call.facts, isCut: true };
+  return call;
 }
 
-function redactRuns(runs: Run[] | undefined, cleaner: Cleaner): Run[] | undefined {
-  const { list, fromCommand } = cleaner;
-  return list(runs, (run) =>
-    withoutUndefined({
-      ...run,
-      family: cleaner.fit(fromCommand(run.family), EVENT_LIMITS.name),
-      check: run.check && {
-        kind: run.check.kind,
-        folder: fromCommand(run.check.folder),
-        selection: list(run.check.selection, fromCommand) ?? [],
-      },
-    }),
-  );
-}
-
-function redactGate(gate: GateRun, cleaner: Cleaner): GateRun {
-  return withoutUndefined({
-    ...gate,
-    namedPaths: cleaner.list(gate.namedPaths, cleaner.path),
-    excerpt: gate.excerpt && cleaner.fit(redact(gate.excerpt), EVENT_LIMITS.excerpt),
-    runs: redactRuns(gate.runs, cleaner),
-    path: gate.path && cleaner.path(gate.path),
+function redactRuns(runs: Run[], cleaner: Cleaner): Run[] {
+  return cleaner.shorten(runs).map((original) => {
+    const run = { ...original, family: cleaner.name(original.family) };
+    run.check &&= {
+      kind: run.check.kind,
+      folder: cleaner.text(run.check.folder),
+      selection: cleaner.texts(run.check.selection),
+    };
+    return run;
   });
 }
 
 function redactFacts(facts: CallFacts, cleaner: Cleaner): CallFacts {
-  const { name, list, fromCommand } = cleaner;
-  return withoutUndefined({
-    ...facts,
-    commands: list(facts.commands, cleaner.command),
-    reads: list(facts.reads, fromCommand),
-    writes: list(facts.writes, fromCommand),
-    builtins: list(facts.builtins, name),
-    inputKeys: list(facts.inputKeys, name),
-  });
+  facts.commands &&= cleaner.shorten(facts.commands).map((words) => cleaner.command(words));
+  facts.reads &&= cleaner.texts(facts.reads);
+  facts.writes &&= cleaner.texts(facts.writes);
+  facts.builtins &&= cleaner.shorten(facts.builtins).map((rule) => cleaner.label(rule));
+  facts.inputKeys &&= cleaner.texts(facts.inputKeys, EVENT_LIMITS.name);
+  return facts;
 }
 
 function redactOutcome(outcome: Outcome, cleaner: Cleaner): Outcome {
-  return withoutUndefined({
-    ...outcome,
-    rule: outcome.rule && cleaner.name(outcome.rule),
-    namedPaths: cleaner.list(outcome.namedPaths, cleaner.fromCommand),
-    editedPaths: cleaner.list(outcome.editedPaths, cleaner.fromCommand),
-    excerpt:
-      outcome.excerpt && cleaner.fit(redact(cleaner.hideEchoes(outcome.excerpt)), EVENT_LIMITS.excerpt),
-    errorClass: outcome.errorClass && cleaner.name(cleaner.hideEchoes(outcome.errorClass)),
-  });
+  outcome.rule &&= cleaner.label(outcome.rule);
+  outcome.namedPaths &&= cleaner.texts(outcome.namedPaths);
+  outcome.editedPaths &&= cleaner.texts(outcome.editedPaths);
+  outcome.excerpt &&= cleaner.text(outcome.excerpt, EVENT_LIMITS.excerpt);
+  outcome.errorClass &&= cleaner.name(outcome.errorClass);
+  return outcome;
 }
 
-/** Cleans the texts of one event, and notes whether any had to be cut. */
-class Cleaner {
-  isCut = false;
-  /** The command line's secrets. Expanded variables and error output repeat them with nothing to mark them. */
-  private readonly secrets: string[];
-
-  constructor(line: string) {
-    const found = findSecrets(line).map(({ start, end }) => line.slice(start, end));
-    this.secrets = [...new Set(found)]
-      .filter((secret) => !REDACTED.includes(secret))
-      .slice(0, MAX_ECHOED_SECRETS);
-  }
-
-  id = (text: string) => this.fit(redactId(text), EVENT_LIMITS.name);
-  name = (text: string) => this.fit(redact(text), EVENT_LIMITS.name);
-  path = (text: string) => this.fit(redact(text), EVENT_LIMITS.path);
-  fromCommand = (text: string) => this.path(this.hideEchoes(text));
-
-  command = (words: string[]): string[] => {
-    const isPrinting = words[0] === "echo" || words[0] === "printf";
-    const hidden = words.map((word) =>
-      isPrinting && this.secrets.includes(word) ? REDACTED : this.hideEchoes(word),
-    );
-    return redactArguments(this.shorten(hidden)).map((word) => this.fit(word, EVENT_LIMITS.path));
-  };
-
-  list = <Item>(items: Item[] | undefined, clean: (item: Item) => Item): Item[] | undefined =>
-    items && this.shorten(items).map((item) => clean(item));
-
-  /** A password such as `test` or `postgres` is also an ordinary word, and masking that would give it away. */
-  hideEchoes(text: string): string {
-    return this.secrets
-      .filter((secret) => secret.length >= 6 && !/^[a-z]{1,11}$/.test(secret))
-      .reduce((hidden, secret) => hidden.replaceAll(secret, REDACTED), text);
-  }
-
-  fit(text: string, maxLength: number): string {
-    const isTooLong = text.length > maxLength;
-    this.isCut ||= isTooLong;
-    return (isTooLong ? `${text.slice(0, maxLength - 1)}…` : text).toWellFormed().replaceAll("\0", "\uFFFD");
-  }
-
-  private shorten<Item>(items: Item[]): Item[] {
-    this.isCut ||= items.length > EVENT_LIMITS.items;
-    return items.slice(0, EVENT_LIMITS.items);
-  }
-}
-
-function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  const kept: Partial<Fields> = {};
-  for (const key in fields) if (fields[key] !== undefined) kept[key] = fields[key];
-  return kept as Fields;
+function redactGate(gate: GateRun, cleaner: Cleaner): GateRun {
+  gate.namedPaths &&= cleaner.texts(gate.namedPaths);
+  gate.excerpt &&= cleaner.text(gate.excerpt, EVENT_LIMITS.excerpt);
+  gate.runs &&= redactRuns(gate.runs, cleaner);
+  gate.path &&= cleaner.text(gate.path);
+  return gate;
 }

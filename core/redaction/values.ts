@@ -9,6 +9,15 @@ export interface Span {
   end: number;
 }
 
+export type FindSpans = (text: string) => readonly Span[];
+
+/** What nearly every search gives. Sharing it keeps ordinary events from making garbage. */
+export const NONE: readonly Span[] = [];
+
+export function concat(first: readonly Span[], second: readonly Span[]): readonly Span[] {
+  return second.length === 0 ? first : [...first, ...second];
+}
+
 export interface Value extends Span {
   text: string;
   isQuoted: boolean;
@@ -16,11 +25,11 @@ export interface Value extends Span {
 
 /** `$TOKEN`, `${TOKEN}`, `$(…)`, `%TOKEN%` and `{{ token }}` say where a secret is, not what it is. */
 const REFERENCE =
-  /(?:\\?"|\uE002)?(?:\\?\$(?:[{(]|[A-Za-z_]\w{0,80}(?![\w$!@#%^*]))|`|%\w{1,80}%|\{\{)|'\$?\{/y;
+  /(?:\\?"|\uE002)?(?:\\?\$(?:[{(]|env:|(?![a-z_]\w{0,40}\d\w{0,40}[a-z]\w{0,40}\d|[a-z]{1,20}[A-Z][a-z]{0,20}\d[a-z])[A-Za-z_]\w{0,80}(?![\w$!@#%^*]))|`|%\w{1,80}%|\{\{)|'\$?\{/y;
 
 /** An unclosed quote runs to the end, since the text may have been cut. */
 const VALUE =
-  /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE002([^\uE002]*)|((?:\\[^"\n]|[^\s"'`;&|<>()\\\uE002])+(?<![},]))/dsy;
+  /\\"((?:[^\\]|\\(?!"))*)|"((?:[^"\\]|\\.)*)|\$?'([^']*)|\uE002([^\uE002]*)|((?:\\[^"\n]|(?!,[A-Za-z][\w.]{2,80}=)[^\s"'`;&|<>()\\\uE002]|(?<=\w)&(?=[\w!@#$%^*])(?![\w.%[\]-]{1,80}=))+(?<![},]))/dsy;
 
 /** The shell joins `pa'$$'word` into one value. */
 const QUOTED_TAIL = /(?:(?:'[^\s',:]{1,100}'|"[^\s",:$]{1,100}")\w{0,100}){1,8}/y;

@@ -16,7 +16,7 @@ function mergePolicy(latest: Policy, base: Policy, edited: Policy): Policy {
     if (now && before && after) return mergeRule(now, before, after);
     throw new Refusal(409, `${id} was changed both in git and here. Make the edit on its page instead.`);
   });
-  const lists = (["allow", "checks", "gates"] as const).map((name) => {
+  const lists = (["allow", "checks", "redact", "gates"] as const).map((name) => {
     const [now, before, after] = [latest[name], base[name], edited[name]];
     if (isSame(before, after)) return [name, now];
     if (isSame(before, now) || isSame(after, now)) return [name, after];

@@ -41,8 +41,11 @@ export function loadPolicy(root: string): LoadedPolicy {
 }
 
 function compile(root: string, reading: PolicyReading): LoadedPolicy {
-  const { policy, problems } =
-    reading.problems.length === 0 ? reading : fallBack(reading, recallLastGoodPolicy(root));
+  const lastGood = reading.problems.length === 0 ? undefined : recallLastGoodPolicy(root);
+  const { policy, problems } = reading.problems.length === 0 ? reading : fallBack(reading, lastGood);
+  // A typo must not let through what the team was hiding.
+  if (policy && lastGood?.redact)
+    policy.redact = [...new Set([...(policy.redact ?? []), ...lastGood.redact])];
   return policy
     ? { policy, hash: hashPolicy(policy), engine: compilePolicy(policy), problems }
     : { problems };
