@@ -36,6 +36,9 @@ export const EVENT_KINDS = [
   "other",
 ] as const;
 
+/** A pause and its resume share a `session` that starts with this. */
+export const PAUSE_SESSION_PREFIX = "pause-";
+
 export const OUTCOMES = [
   "ok",
   "failed",

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TOKEN_KINDS } from "@/core/events/schema";
+import { PAUSE_SESSION_PREFIX, TOKEN_KINDS } from "@/core/events/schema";
 import { contains, listEntries, toSlice } from "@/features/analytics";
 import { db, idArray, sql } from "@/server/database";
 import type { List, Page } from "@/server/http";
@@ -22,6 +22,7 @@ async function listSessions(query: v.InferOutput<typeof querySchema>, page: Page
     WITH listed AS (
       SELECT id, started_at FROM sessions
       WHERE started_at < ${new Date(toMs)} AND last_at >= ${new Date(fromMs)} AND ${isInScope} AND ${isFound}
+        AND NOT starts_with(key, ${PAUSE_SESSION_PREFIX})
     )
     SELECT (SELECT count(*)::int FROM listed) AS total,
       ARRAY(SELECT id FROM listed ORDER BY started_at DESC, id DESC LIMIT ${page.limit} OFFSET ${page.offset}) AS ids`;

@@ -10,7 +10,9 @@ import { importCommand } from "./import";
 import { init } from "./init";
 import { login } from "./login";
 import { logout } from "./logout";
+import { pause } from "./pause";
 import { pull } from "./pull";
+import { resume } from "./resume";
 import { stage } from "./stage";
 import { stop } from "./stop";
 import { tail } from "./tail";
@@ -38,6 +40,8 @@ const COMMANDS = new Map(
     check,
     validate,
     tail,
+    pause,
+    resume,
     doctor,
     flush,
     stop,

@@ -2,6 +2,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { eventSchema, type HookEvent } from "@/core/events/schema";
 import { attempt } from "../errors";
+import { pausedSince, readPauses } from "../spool/pauses";
+import { Queue, readLines } from "../spool/queue";
 import { followLog, RECENT_LOG } from "../spool/rolling-log";
 import { type Command, readArgs, UsageError } from "./command";
 import { hasTerminal, print, printError } from "./terminal";
@@ -9,24 +11,34 @@ import { hasTerminal, print, printError } from "./terminal";
 const POLL_MS = 100;
 
 export const tail: Command = {
-  usage: "[--lines N] [--no-follow] [--json]",
-  summary: "Follow this machine's events and verdicts, exactly as they are sent.",
+  usage: "[--lines N] [--no-follow] [--unsent] [--json]",
+  summary: "Follow this machine's events and verdicts, exactly as they are sent, before login too.",
   async run(args) {
     const { values } = readArgs(args, {
       lines: { type: "string", short: "n", default: "20" },
       "no-follow": { type: "boolean" },
+      unsent: { type: "boolean" },
       json: { type: "boolean" },
     });
     if (!/^\d+$/.test(values.lines)) throw new UsageError("--lines must be a whole number.");
-    const readNewLines = followLog(RECENT_LOG);
-    const readShown = () =>
-      readNewLines().flatMap((line) => {
+    const show = (lines: string[]) =>
+      lines.flatMap((line) => {
         const event = attempt(() => v.parse(eventSchema, JSON.parse(line)));
         if (!event) return [];
         if (values.json) return [line];
-        return event.kind === "usage" ? [] : [describeEvent(event)];
+        return event.kind === "usage" && !values.unsent ? [] : [describeEvent(event)];
       });
+    if (pausedSince(readPauses()) !== undefined) printError("Recording is paused.");
+    if (values.unsent) {
+      for (const queue of Queue.all().filter((candidate) => !candidate.isEmpty())) {
+        printError(queue.origin ? `Waiting for ${queue.origin}:` : "Waiting until a policy names a server:");
+        for (const segment of queue.segments()) print(...show(readLines(segment)));
+      }
+      return;
+    }
 
+    const readNewLines = followLog(RECENT_LOG);
+    const readShown = () => show(readNewLines());
     const past = readShown();
     print(...past.slice(Math.max(0, past.length - Number(values.lines))));
     if (values["no-follow"]) return;

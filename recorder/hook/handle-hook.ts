@@ -18,7 +18,7 @@ import { findProject, openProject, type Project } from "../project/project";
 import { countLoss } from "../spool/counts";
 import { adoptUnconnectedEvents, spoolEvents } from "../spool/spool-events";
 import { requestUsage } from "../usage/requests";
-import { findDeliveryProblems, findRuleNotices, inviteToLogin } from "./notices";
+import { findDeliveryProblems, findRuleNotices, inviteToLogin, remindOfPause } from "./notices";
 import { SessionState } from "./session-state";
 
 /** The variables that a hook may use: those that `launcher.sh` forwards. */
@@ -112,6 +112,7 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
     isStart && undelivered.length === 0 ? inviteToLogin(project, env.HOOKLINE_DSN, findCommand()) : [];
   return withNotices(answer, [
     ...findRuleNotices(project, recording, state, findCommand),
+    ...remindOfPause(state, findCommand),
     ...undelivered,
     ...invitation,
   ]);

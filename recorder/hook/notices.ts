@@ -6,10 +6,12 @@ import { describeNearLogin, findDsnProblem, listLogins, parseDsn } from "../mach
 import { PRIVATE_FOLDER, privatePath } from "../machine/private-folder";
 import type { Project } from "../project/project";
 import { readSendFailure } from "../sender/send-status";
+import { pausedSince } from "../spool/pauses";
 import { queueOf } from "../spool/spool-events";
 import type { SessionState } from "./session-state";
 
 const MAX_PROBLEMS_SHOWN = 5;
+const REMIND_MS = 3600_000;
 
 /** Whatever keeps events from being recorded or sent. Session start says it, and so does `doctor`. */
 export function findDeliveryProblems(project: Project, dsn: string | undefined, hookline: string): string[] {
@@ -44,6 +46,14 @@ export function inviteToLogin({ origin }: Project, dsn: string | undefined, hook
   if (!origin || listLogins(dsn).some((login) => login.origin === origin)) return [];
   if (!attempt(() => claimFile(privatePath("invited", digest(origin))))) return [];
   return [`This repository's rules apply. To report to ${origin}, run: ${hookline} login`];
+}
+
+/** At a session's first hook in a pause, and then once an hour, since a forgotten pause is a silent gap. */
+export function remindOfPause(state: SessionState, findCommand: () => string): string[] {
+  const since = pausedSince();
+  if (since === undefined) return [];
+  if (!state.isFirstMention(`paused ${since} ${Math.floor((Date.now() - since) / REMIND_MS)}`)) return [];
+  return [`Recording is paused, and rules still apply. To record again, run: ${findCommand()} resume`];
 }
 
 /** What has gone wrong with the rules since the person was last told in this session. */

@@ -2,6 +2,7 @@ import type { HookEvent } from "@/core/events/schema";
 import { readRow, Replay } from "@/core/transcripts";
 import { attempt, hasCode, messageOf } from "../errors";
 import type { Project } from "../project/project";
+import { withoutPaused } from "../spool/pauses";
 import { originOf } from "../transcripts/origin-of";
 import { streamLines } from "../transcripts/stream-lines";
 import { decodeShortened } from "./decode-shortened";
@@ -59,7 +60,7 @@ export class Importer {
 
   private add(events: HookEvent[]): boolean {
     let isDue = false;
-    for (const event of events.filter(({ id }) => this.seen.add(id))) {
+    for (const event of withoutPaused(events).filter(({ id }) => this.seen.add(id))) {
       const { kind, call, session } = event;
       // A call's start, if it has one, comes just before its outcome.
       if (call && call.id !== this.lastCallId) this.counts.calls++;

@@ -85,7 +85,7 @@ export class Queue {
   }
 
   /** Oldest first: sealed names are times, which sort before the open segment's. */
-  private segments(): string[] {
+  segments(): string[] {
     return listFolder(this.folder)
       .filter((name) => name.endsWith(".jsonl"))
       .map((name) => join(this.folder, name));
