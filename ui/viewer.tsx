@@ -9,6 +9,7 @@ export interface Viewer {
   role: Role;
   /** This server's address, for commands to copy. */
   serverUrl: string;
+  areNamesHidden: boolean;
 }
 
 const ViewerContext = createContext<Viewer | null>(null);

@@ -5,7 +5,7 @@ import { Dialog } from "radix-ui";
 import { useEffect, useState } from "react";
 import { FacetItems, useFilters } from "@/features/analytics/client";
 import { useRepos } from "@/features/repos/client";
-import { usePeople } from "@/features/team/client";
+import { useFilterablePeople } from "@/features/team/client";
 import { Menu, MenuGroup, MenuItem } from "@/ui/menu";
 import { PAGES } from "./pages";
 
@@ -82,7 +82,7 @@ function Choices({ search, onDone }: { search: string; onDone(this: void): void 
         )}
       </MenuGroup>
       <MenuGroup heading="Person">
-        {usePeople().data?.rows.map(({ id, name, email }) =>
+        {useFilterablePeople()?.map(({ id, name, email }) =>
           item(`person:${name} ${email}`, name, () => setFilters({ person: id })),
         )}
       </MenuGroup>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { signedInActor } from "@/server/auth";
+import { hiddenNames } from "@/server/hidden-names";
 import { publicUrl } from "@/server/http";
 import { runtime } from "@/server/runtime";
 import { LiveUpdates } from "@/ui/live";
@@ -11,7 +12,9 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   // The page, which knows its own address, sends a stranger to sign in.
   if (!actor) return children;
   return (
-    <ViewerProvider viewer={{ ...actor, serverUrl: await publicUrl() }}>
+    <ViewerProvider
+      viewer={{ ...actor, serverUrl: await publicUrl(), areNamesHidden: await hiddenNames.read() }}
+    >
       <div className="md:flex">
         <Sidebar />
         <main className="min-w-0 flex-1">

@@ -2,7 +2,7 @@
 import { FolderGit2, User } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRepos } from "@/features/repos/client";
-import { usePeople } from "@/features/team/client";
+import { useFilterablePeople } from "@/features/team/client";
 import { Chip } from "@/ui/chip";
 import { Select } from "@/ui/form";
 import { FacetMenu } from "./facet-menu";
@@ -19,7 +19,7 @@ interface FilterBarProps {
 export function FilterBar({ fixedRepoId, children }: FilterBarProps) {
   const { filters, setFilters } = useFilters();
   const repos = useRepos().data?.rows;
-  const people = usePeople().data?.rows;
+  const people = useFilterablePeople();
   return (
     <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
       <RangePicker />

@@ -5,6 +5,7 @@ import { findBuiltin } from "@/core/rules";
 import { splitRange } from "@/core/time-range";
 import { type Filters, type Slice, toSlice } from "@/features/analytics";
 import { Refusal } from "@/server/errors";
+import { hideNames } from "@/server/hidden-names";
 import { compileCoverage, compileJudge, type Judgement } from "./judge-stored";
 import { listRepoPolicies, type RepoPolicy } from "./published-policies";
 import { type CallGroup, planPages, readPage } from "./read-pages";
@@ -109,7 +110,7 @@ export async function* runBacktest(trial: Trial): AsyncGenerator<number, Backtes
       to: new Date(toMs).toISOString(),
       hits,
     })),
-    samples: await describeSamples(latest),
+    samples: await hideNames(await describeSamples(latest)),
     overlaps: [...overlapping]
       .map(([id, hits]) => ({ rule: id, hits }))
       .sort((a, b) => b.hits - a.hits || a.rule.localeCompare(b.rule)),

@@ -42,7 +42,7 @@ function locate(part: string, text: string): BacktestSample["mark"] {
 export async function describeSamples(hits: Hit[]): Promise<BacktestSample[]> {
   const wanted = hits.map(({ atMs, ...hit }) => ({ ...hit, at: new Date(atMs) }));
   const rows = await db().$queryRaw<(Omit<BacktestSample, "at" | "mark"> & { at: Date; part: string })[]>`
-    SELECT e.id::text AS "eventId", hit.at, hit.tool, coalesce(hit.target, hit.tool) AS text, part, people.name AS person, (
+    SELECT e.id::text AS "eventId", hit.at, hit.tool, coalesce(hit.target, hit.tool) AS text, part, people.name AS person, people.id AS "personId", (
       SELECT status FROM events o WHERE o.session_id = session AND o.call_id = e.call_id AND o.kind = 'outcome' LIMIT 1
     ) AS status
     FROM json_to_recordset(${storableJson(JSON.stringify(wanted))}::json)

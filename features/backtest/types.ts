@@ -12,6 +12,7 @@ export interface BacktestSample {
   /** Null where no outcome was reported. */
   status: Outcome["status"] | null;
   person: string;
+  personId: number | null;
 }
 
 /** What a rule would have matched in a repository's stored calls. */

@@ -3,6 +3,7 @@ import { Badge } from "@/ui/badge";
 import { TextLink } from "@/ui/cells";
 import { formatDuration } from "@/ui/format";
 import type { Column } from "@/ui/table";
+import { PersonLink } from "@/ui/person-link";
 import { Time } from "@/ui/time";
 import { useHere } from "@/ui/use-here";
 import { CallLabel } from "./call-label";
@@ -42,9 +43,7 @@ export function useEventColumns() {
     person: {
       title: "Person",
       width: 128,
-      cell: ({ person, personId }) => (
-        <TextLink href={here({ person: personId, page: null })}>{person}</TextLink>
-      ),
+      cell: (row) => <PersonLink {...row} />,
     },
   } satisfies Record<string, Column<EventRow>>;
 }

@@ -140,7 +140,7 @@ function EventDetails({ event }: { event: EventRow }) {
     "Output named": paths(extra.namedPaths),
     "Input keys": extra.facts?.inputKeys?.join(", "),
     "Cut short": extra.facts?.isCut && "Yes: long or inline text is not kept.",
-    Person: filterLink(event.person, { person: event.personId }),
+    Person: event.personId === null ? event.person : filterLink(event.person, { person: event.personId }),
     Repository: filterLink(event.repo, { repo: event.repoId }),
     Folder: filterLink(event.folder, { folder: event.folder }),
     Branch: filterLink(event.branch, { branch: event.branch }),

@@ -11,7 +11,8 @@ export interface EventRow {
   session: string;
   repoId: number;
   repo: string;
-  personId: number;
+  /** Null where names are hidden. */
+  personId: number | null;
   person: string;
   folder: string;
   branch: string | null;

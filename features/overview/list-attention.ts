@@ -25,7 +25,7 @@ export interface Attention {
   /** Files that broke at least half again as often as in the period before. */
   worseningFiles: { repoId: number; repo: string; path: string; breaks: number; previousBreaks: number }[];
   /** Connected machines that have sent events before, and none for a week. */
-  quietMachines: { id: number; machine: string; personId: number; person: string; lastAt: string }[];
+  quietMachines: { machine: string; personId: number | null; person: string; lastAt: string }[];
 }
 
 export async function listAttention(filters: Filters): Promise<Attention> {
@@ -47,8 +47,8 @@ function listTroubledMachines(
   { repo, person }: Filters,
 ): Promise<Attention["troubledMachines"]> {
   return db().$queryRaw`
-    SELECT machine, person, "repoId", problem FROM (
-      SELECT DISTINCT ON (people.id, tokens.name, repo_id) tokens.name AS machine, people.name AS person, repo_id AS "repoId",
+    SELECT machine, person, "personId", "repoId", problem FROM (
+      SELECT DISTINCT ON (people.id, tokens.name, repo_id) tokens.name AS machine, people.name AS person, people.id AS "personId", repo_id AS "repoId",
         problems[1] AS problem, started_at
       FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
       WHERE revoked_at IS NULL AND started_at >= ${new Date(slice.fromMs)}
@@ -97,7 +97,7 @@ function listWorseningFiles(slice: Slice): Promise<Attention["worseningFiles"]> 
 function listQuietMachines({ repo, person }: Filters): Promise<Attention["quietMachines"]> {
   // Logging in again makes a new token for the same machine.
   return db().$queryRaw`
-    SELECT max(tokens.id) AS id, tokens.name AS machine, people.id AS "personId", people.name AS person, max(last_at) AS "lastAt"
+    SELECT tokens.name AS machine, people.id AS "personId", people.name AS person, max(last_at) AS "lastAt"
     FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
     WHERE revoked_at IS NULL AND people.id = coalesce(${person ?? null}::int, people.id)
     GROUP BY tokens.name, people.id

@@ -1,4 +1,5 @@
 import { db } from "@/server/database";
+import { HIDDEN_PERSON, hiddenNames } from "@/server/hidden-names";
 import { getRepo } from "./latest-version";
 
 export interface VersionRow {
@@ -37,6 +38,8 @@ export async function listVersions(repoId: number): Promise<{ rows: VersionRow[]
       person: { select: { name: true } },
     },
   });
+  // Who ran an edit, and on which branch, is a record of their work. Publishing is an act under their name.
+  const isHidden = await hiddenNames.read();
   const rows: VersionRow[] = [
     ...published.map(({ version, hash, summary, reason, evidence, wasReady, author, createdAt }) => ({
       version,
@@ -46,7 +49,7 @@ export async function listVersions(repoId: number): Promise<{ rows: VersionRow[]
       reason,
       evidence,
       wasReady,
-      author: author.name,
+      author: isHidden && version === 1 ? HIDDEN_PERSON : author.name,
       createdAt: createdAt.toISOString(),
     })),
     ...seen.map(({ hash, branch, baseVersion, person, createdAt }) => ({
@@ -57,7 +60,7 @@ export async function listVersions(repoId: number): Promise<{ rows: VersionRow[]
       reason: null,
       evidence: null,
       wasReady: null,
-      author: person.name,
+      author: isHidden ? HIDDEN_PERSON : person.name,
       createdAt: createdAt.toISOString(),
     })),
   ];

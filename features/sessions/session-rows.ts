@@ -9,7 +9,8 @@ export interface SessionRow extends Spend {
   id: number;
   /** Claude Code's id for it. */
   session: string;
-  personId: number;
+  /** Null where names are hidden. */
+  personId: number | null;
   person: string;
   repoId: number;
   repo: string;

@@ -10,8 +10,8 @@ import { Page } from "@/ui/page";
 import { Unknown } from "@/ui/states";
 import type { Column } from "@/ui/table";
 import { Tabs } from "@/ui/tabs";
+import { PersonLink } from "@/ui/person-link";
 import { Time } from "@/ui/time";
-import { useHere } from "@/ui/use-here";
 import type { SessionRow } from "./session-rows";
 
 /** A session's figures cover all of it, whatever the filters are, and so does this link. */
@@ -25,7 +25,7 @@ export function sessionEventsHref({ session, startedAt, lastAt }: SessionRow, me
 }
 
 export function SessionsView() {
-  const [{ href }, here] = [useFilters(), useHere()];
+  const { href } = useFilters();
   const [tab, setTab] = useQueryState(
     "show",
     parseAsStringLiteral(["list", "cost"]).withDefault("list").withOptions({ history: "push" }),
@@ -57,9 +57,7 @@ export function SessionsView() {
     {
       title: "Person",
       width: 132,
-      cell: ({ person, personId }) => (
-        <TextLink href={here({ person: personId, page: null })}>{person}</TextLink>
-      ),
+      cell: (row) => <PersonLink {...row} />,
     },
     {
       title: "Started",

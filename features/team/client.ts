@@ -3,4 +3,4 @@ export { ConnectMachine } from "./connect-machine";
 export { ConnectCard } from "./connect-card";
 export { PeopleCard } from "./people-card";
 export { TokensCard } from "./tokens-card";
-export { usePeople } from "./use-people";
+export { useFilterablePeople, usePeople } from "./use-people";

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Refusal } from "../errors";
+import { hideNames, personFilterOf } from "../hidden-names";
 import { csvResponse } from "./csv";
 import { integerText } from "./fields";
 import { route } from "./route";
@@ -59,15 +60,17 @@ export async function answerList<Query extends Paging, Row extends object>(
       `A CSV file holds at most ${MAX_CSV_ROWS} rows, and this list has ${first.total}. Narrow the filters.`,
     );
   }
+  // A file is sent after the route has answered. The route has checked that a person filter is the viewer's own.
+  const shown = (rows: Row[]) => hideNames(rows, personFilterOf(query));
   async function* pages() {
-    yield first.rows;
+    yield await shown(first.rows);
     if (!idOf || limit !== undefined) return;
     const sent = new Set(first.rows.map(idOf));
     for (let { rows } = first, from = offset + size; rows.length === size; from += size) {
       ({ rows } = await load(query, { limit: size, offset: from }));
       const fresh = rows.filter((row) => !sent.has(idOf(row)));
       for (const row of fresh) sent.add(idOf(row));
-      if (fresh.length > 0) yield fresh;
+      if (fresh.length > 0) yield await shown(fresh);
     }
   }
   return csvResponse(name, columns, pages());

@@ -4,6 +4,7 @@ import type { Actor } from "../auth/actor";
 import { signedInActor } from "../auth/session";
 import { actorForToken } from "../auth/tokens";
 import { Refusal } from "../errors";
+import { checkPersonFilter, hideNames } from "../hidden-names";
 import { runtime } from "../runtime";
 import { answerFault } from "./answer-fault";
 import { describeIssue } from "./fields";
@@ -21,6 +22,8 @@ interface Definition<Access, Params, Query, Body> {
   query?: v.GenericSchema<unknown, Query>;
   body?: v.GenericSchema<unknown, Body>;
   maxBodyBytes?: number;
+  /** It manages the team and tells nothing of anyone's work, so it names people even where names are hidden. */
+  showsNames?: boolean;
 }
 
 interface Input<Access, Params, Query, Body> {
@@ -51,7 +54,9 @@ export function route<Access extends Role | "anyone", Params, Query, Body>(
       // A body that is sent slowly must not outlast its sender's removal.
       if (performance.now() - askedAt > SLOW_BODY_MS) actor = await check();
       const input = { actor, params, query, body };
+      if (!definition.showsNames) await checkPersonFilter(query, actor?.id);
       const result = await handle(input as Input<Access, Params, Query, Body>);
+      if (!definition.showsNames) await hideNames(result, actor?.id);
       return result instanceof Response ? result : Response.json(result ?? {});
     } catch (error) {
       if (error instanceof Refusal) return Response.json({ error: error.message }, { status: error.status });

@@ -1,5 +1,6 @@
 import type { ComponentType } from "react";
 import type { Role } from "@/core/roles";
+import { NamesCard } from "@/features/privacy/client";
 import { ConnectCard, PeopleCard, TokensCard } from "@/features/team/client";
 import { PricesCard } from "@/features/usage/client";
 
@@ -15,5 +16,6 @@ interface Section {
 export const SECTIONS: Section[] = [
   { slug: "team", label: "Team", access: "viewer", cards: [PeopleCard] },
   { slug: "tokens", label: "Tokens", access: "viewer", cards: [TokensCard, ConnectCard] },
+  { slug: "privacy", label: "Privacy", access: "viewer", cards: [NamesCard] },
   { slug: "prices", label: "Prices", access: "viewer", cards: [PricesCard] },
 ];

@@ -1,0 +1,1 @@
+export { NamesCard } from "./names-card";

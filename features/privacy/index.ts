@@ -1,0 +1,1 @@
+export { namesSchema, readNames, setNames } from "./names";
