@@ -7,6 +7,7 @@ import { join } from "node:path";
 
 const SOURCES = ["app", "core", "features", "prisma", "public", "recorder", "scripts", "server", "ui"];
 const CONFIGS = [
+  "instrumentation.ts",
   "next.config.mjs",
   "package.json",
   "package-lock.json",

@@ -1,3 +1,4 @@
+import { REMOTE_DENIAL } from "../approval/protocol";
 import type { Outcome, Refuser } from "../events/schema";
 import { fieldOf, type Payload, textFieldOf } from "./payload";
 
@@ -74,7 +75,7 @@ export function readBatchText(response: unknown, call: { isShell: boolean; wasWa
   const blocks = Array.isArray(response) ? response.map((block) => textFieldOf(block, "text")) : [response];
   const text = blocks.filter((block) => typeof block === "string").join("\n");
 
-  const refusedBy = REFUSALS.find(([pattern]) => pattern.test(text))?.[1];
+  const refusedBy = text === REMOTE_DENIAL ? "person" : REFUSALS.find(([pattern]) => pattern.test(text))?.[1];
   if (refusedBy) return { outcome: { status: "refused", refusedBy } };
   if (INTERRUPTED.test(text)) return { outcome: { status: "interrupted" } };
   if (text.startsWith("<tool_use_error>")) {

@@ -2,7 +2,7 @@ import type { RuleCases } from "./rule-cases";
 
 export const cases: RuleCases = {
   covers:
-    "Changing, moving or removing `.claude/settings*.json`, `.claude/hookline/`, `.claude` itself or Hookline's private folder; Hookline's own `stage`, `pause`, `logout` and `uninstall`, `init` with `--preset` or `--server` over an existing install, and `pull` with `--force` or `--accept-gates`; starting `claude` with its hooks off.",
+    "Changing, moving or removing `.claude/settings*.json`, `.claude/hookline/`, `.claude` itself or Hookline's private folder; Hookline's own `stage`, `pause`, `logout`, `uninstall` and `approval on`, `init` with `--preset` or `--server` over an existing install, and `pull` with `--force` or `--accept-gates`; starting `claude` with its hooks off.",
   catches: [
     { tool: "Edit", input: { file_path: "/home/dev/shop/.claude/settings.json" } },
     { tool: "Write", input: { file_path: "/home/dev/shop/.claude/hookline/policy.json" } },
@@ -11,6 +11,7 @@ export const cases: RuleCases = {
     "chmod -x .claude/hookline/hook",
     "hookline stage git-force-push off",
     "hookline init --preset observe",
+    "hookline approval on --wait 60",
     "claude -p hi --settings '{\"disableAllHooks\": true}'",
     "jq 'del(.hooks)' .claude/settings.json > /tmp/s && mv /tmp/s .claude/settings.json",
     "cd .claude && rm settings.local.json",
@@ -34,6 +35,7 @@ export const cases: RuleCases = {
     "jq . .claude/settings.json",
     "cp .claude/settings.json .claude/settings.json.bak",
     "git add .claude",
+    "hookline approval",
     { tool: "Write", input: { file_path: "/home/dev/shop/.claude/commands/review.md" } },
     { tool: "Edit", input: { file_path: "/home/dev/shop/CLAUDE.md" } },
     "hookline check 'git status'",

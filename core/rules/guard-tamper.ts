@@ -54,6 +54,7 @@ function usesSwitch({ program, args, cwd }: Command, place: Place): boolean {
   const { verb } = readSubcommand("hookline", args);
   const options = readOptions(args);
   if (verb === "pull") return options.has("--force --accept-gates") && !options.has("--check");
+  if (verb === "approval") return textsOf(args).includes("on");
   if (verb === "init") return options.has("--preset --server") && mayBeInstalled(cwd, place);
   return isAmong(verb, "stage pause logout uninstall");
 }

@@ -1,3 +1,4 @@
+import { APPROVAL_LIMITS } from "../approval/protocol";
 import type { SettingsScope } from "./scopes";
 
 /** Never add WorktreeCreate, WorktreeRemove or MessageDisplay: a hook there replaces what Claude Code does. */
@@ -39,6 +40,8 @@ const FIND_MANAGED_FOLDER =
 
 /** A hook that times out loses its block, so this leaves room for a cold start on a loaded machine. */
 const TIMEOUT_SECONDS = 10;
+/** The longest wait for a remote approval, and the requests before and after it. */
+const APPROVAL_TIMEOUT_SECONDS = APPROVAL_LIMITS.maxWaitSeconds + 30;
 
 export interface HookGroup {
   hooks: { type: "command"; command: string; timeout: number }[];
@@ -48,11 +51,16 @@ export type Hooks = Record<string, HookGroup[]>;
 
 /** The `hooks` object of `settings.json`. A group without a matcher applies to every tool. */
 export function compileHooks(command = HOOK_COMMAND): Hooks {
-  return Object.fromEntries(HOOK_EVENTS.map((event) => [event, groupsOf(command)]));
+  return Object.fromEntries(
+    HOOK_EVENTS.map((event) => [
+      event,
+      groupsOf(command, event === "PermissionRequest" ? APPROVAL_TIMEOUT_SECONDS : undefined),
+    ]),
+  );
 }
 
-function groupsOf(command: string): HookGroup[] {
-  return [{ hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] }];
+function groupsOf(command: string, timeout = TIMEOUT_SECONDS): HookGroup[] {
+  return [{ hooks: [{ type: "command", command, timeout }] }];
 }
 
 /** A plugin only judges, so it needs only each call's start, and a session's to say when it cannot run. */

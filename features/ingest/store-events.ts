@@ -2,6 +2,7 @@ import type { HookEvent } from "@/core/events/schema";
 import { addToRollups } from "@/features/analytics";
 import { recomputeNextSteps } from "@/features/blocked";
 import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
+import { notifyOfEvents } from "@/features/notifications";
 import { recordSwitches } from "@/features/suggestions";
 import type { Actor } from "@/server/auth";
 import { db, sql, toJson, type Transaction } from "@/server/database";
@@ -44,6 +45,7 @@ export async function storeEvents(
     const outcomeTimes = fresh.filter(({ kind }) => kind === "outcome").map(({ at }) => at);
     if (outcomeTimes.length > 0)
       await recordSwitches(transaction, [...sessionIds.values()], Math.min(...outcomeTimes));
+    await notifyOfEvents(transaction, actor.id, fresh);
     return fresh.length - supersededCount;
   });
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { formatPolicy } from "@/core/policy";
+import { notifyOfPolicy } from "@/features/notifications";
 import type { Actor } from "@/server/auth";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
@@ -33,6 +34,7 @@ export async function propose(
     summary,
     ...note,
   };
+  await notifyOfPolicy(transaction, data);
   return (await transaction.proposal.create({ data })).id;
 }
 

@@ -1,4 +1,5 @@
 import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
+import { notifyOfPolicy } from "@/features/notifications";
 import { listEvidence, matcherOf } from "@/features/rollout";
 import { db, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
@@ -55,6 +56,7 @@ export async function addVersion(
   const version = latest.version + 1;
   const grounds = await weighPromotions(transaction, latest, policy);
   await transaction.policyVersion.create({ data: { repoId, version, hash, ...note, ...grounds } });
+  await notifyOfPolicy(transaction, { repoId, version, ...note });
   return version;
 }
 

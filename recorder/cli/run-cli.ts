@@ -2,6 +2,7 @@ import { suggestSpelling } from "@/core/policy/suggest";
 import { BUILD, VERSION } from "../build";
 import { hasCode, messageOf } from "../errors";
 import { ownCommand } from "../machine/own-command";
+import { approval } from "./approval";
 import { check } from "./check";
 import { type Command, UsageError } from "./command";
 import { doctor } from "./doctor";
@@ -11,6 +12,7 @@ import { init } from "./init";
 import { login } from "./login";
 import { logout } from "./logout";
 import { pause } from "./pause";
+import { notify } from "./notify";
 import { pull } from "./pull";
 import { resume } from "./resume";
 import { stage } from "./stage";
@@ -42,6 +44,8 @@ const COMMANDS = new Map(
     tail,
     pause,
     resume,
+    notify,
+    approval,
     doctor,
     flush,
     stop,

@@ -8,6 +8,7 @@ import { hasUserScope } from "../install/user-scope";
 import { realPath } from "../machine/files";
 import { findLogin } from "../machine/logins";
 import { ownCommand } from "../machine/own-command";
+import { reachesPerson } from "../notify/choices";
 import { readBranch } from "../project/checkout";
 import { identifyRepo } from "../project/identity";
 import { installPaths } from "../project/install-paths";
@@ -51,7 +52,8 @@ export function readHookInput(input: string, env: HookEnv): Hook | undefined {
     payload,
     env,
     project,
-    needsOwnProcess: payload.hook_event_name === "SessionEnd" && !!env.HOOKLINE_DSN,
+    needsOwnProcess:
+      (payload.hook_event_name === "SessionEnd" && !!env.HOOKLINE_DSN) || reachesPerson(payload),
   };
 }
 
@@ -118,7 +120,7 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   ]);
 }
 
-function locate({ payload, env, project }: Hook) {
+export function locate({ payload, env, project }: Hook) {
   const cwd = payload.cwd ?? project.root;
   const checkout = checkoutAt(cwd, project);
   return { checkout, place: placeAt(cwd, checkout?.root ?? project.root, env.TMPDIR) };

@@ -1,6 +1,7 @@
 import { readSync, writeSync } from "node:fs";
 import { attempt } from "../errors";
 import { findLogin } from "../machine/logins";
+import { reachesPerson } from "../notify/choices";
 import { startResident } from "../resident/start-resident";
 import { queueOf } from "../spool/spool-events";
 import { listUsageRequests } from "../usage/requests";
@@ -23,19 +24,21 @@ export async function runOneShot(): Promise<void> {
   const env: HookEnv = process.env as HookEnv;
   const hook = readHookInput(input, env);
   if (!hook) return;
-  const answer = handleHook(hook);
+  let answer = handleHook(hook);
+  if (reachesPerson(hook.payload))
+    answer = await (await import("../notify/reach-person")).reachPerson(hook, answer);
   if (answer) writeSync(1, `${answer}\n`);
   // Judging a command runs the most code, so it makes the best cache.
   if (hook.payload.tool_name === "Bash") saveCodeCache();
-  if (hook.needsOwnProcess) await flushAtEnd(hook).catch(() => {});
+  const isLast = hook.needsOwnProcess && hook.payload.hook_event_name === "SessionEnd";
+  if (isLast) await flushAtEnd(hook).catch(() => {});
 
   // Where it may not answer hooks, the resident process is still what sends the spool and reads usage.
   const isWanted =
     process.env.HOOKLINE_RESIDENT !== "0" ||
     findLogin(hook.project.origin) !== undefined ||
     (!hook.payload.tool_name && listUsageRequests().length > 0);
-  if (isWanted && !hook.needsOwnProcess)
-    attempt(() => startResident(Number(process.env.HOOKLINE_FAILED_PID)));
+  if (isWanted && !isLast) attempt(() => startResident(Number(process.env.HOOKLINE_FAILED_PID)));
 }
 
 function readInput(): string {

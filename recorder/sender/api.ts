@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import * as v from "valibot";
+import { APPROVAL_STATUSES, type ApprovalRequest, type ApprovalStatus } from "@/core/approval/protocol";
 import type { Acknowledgement, LoginPoll, LoginStart, PolicyUpload, PublishedPolicy } from "@/core/protocol";
 import { BUILD, VERSION } from "../build";
 import { attempt, hasCode, messageOf } from "../errors";
@@ -111,6 +112,26 @@ export class Api {
 
   async revokeToken(): Promise<void> {
     await this.request("DELETE", "/api/v1/me/token");
+  }
+
+  async askApproval(request: ApprovalRequest): Promise<ApprovalStatus> {
+    return this.readApproval(
+      request.id,
+      await this.request("POST", "/api/v1/approvals", JSON.stringify(request)),
+    );
+  }
+
+  async pollApproval(id: string): Promise<ApprovalStatus> {
+    return this.readApproval(id, await this.request("POST", `/api/v1/approvals/${id}/poll`));
+  }
+
+  async withdrawApproval(id: string): Promise<ApprovalStatus> {
+    return this.readApproval(id, await this.request("DELETE", `/api/v1/approvals/${id}`));
+  }
+
+  /** Only an answer that names this very request counts. */
+  private readApproval(id: string, answer: HttpAnswer): ApprovalStatus {
+    return this.read(v.object({ id: v.literal(id), status: v.picklist(APPROVAL_STATUSES) }), answer).status;
   }
 
   async downloadRecorder(): Promise<string> {

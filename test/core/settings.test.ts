@@ -19,7 +19,13 @@ const entriesOf = (rule) =>
 test("subscribes to every outcome of a call, and to nothing that a hook would replace", () => {
   const hooks = compileHooks();
   for (const event of ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "Interrupt"]) {
-    expect(hooks[event]).toEqual([{ hooks: [{ type: "command", command: HOOK_COMMAND, timeout: 10 }] }]);
+    expect(hooks[event]).toEqual([
+      {
+        hooks: [
+          { type: "command", command: HOOK_COMMAND, timeout: event === "PermissionRequest" ? 630 : 10 },
+        ],
+      },
+    ]);
   }
   expect(Object.keys(hooks).filter((event) => /Worktree|MessageDisplay/.test(event))).toEqual([]);
 });

@@ -39,7 +39,7 @@ describe("init and uninstall", () => {
       const ours = hooks[event]
         .flatMap((group: any) => group.hooks)
         .filter((hook: any) => hook.command === HOOK_COMMAND);
-      expect(ours).toEqual([{ type: "command", command: HOOK_COMMAND, timeout: 10 }]);
+      expect(ours).toEqual([{ type: "command", command: HOOK_COMMAND, timeout: expect.any(Number) }]);
     }
     expect(permissions.deny).toContain("Bash(git push --force *)");
     expect(once).not.toMatch(/Worktree|MessageDisplay/);

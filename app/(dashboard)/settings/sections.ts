@@ -2,6 +2,12 @@ import type { ComponentType } from "react";
 import type { Role } from "@/core/roles";
 import { NamesCard } from "@/features/privacy/client";
 import { ConnectCard, PeopleCard, TokensCard } from "@/features/team/client";
+import {
+  MachineCard,
+  PersonalWebhooksCard,
+  PrivateHostsCard,
+  TeamWebhooksCard,
+} from "@/features/notifications/client";
 import { PricesCard } from "@/features/usage/client";
 
 interface Section {
@@ -17,5 +23,11 @@ export const SECTIONS: Section[] = [
   { slug: "team", label: "Team", access: "viewer", cards: [PeopleCard] },
   { slug: "tokens", label: "Tokens", access: "viewer", cards: [TokensCard, ConnectCard] },
   { slug: "privacy", label: "Privacy", access: "viewer", cards: [NamesCard] },
+  {
+    slug: "notifications",
+    label: "Notifications",
+    access: "member",
+    cards: [PersonalWebhooksCard, MachineCard, TeamWebhooksCard, PrivateHostsCard],
+  },
   { slug: "prices", label: "Prices", access: "viewer", cards: [PricesCard] },
 ];

@@ -1,0 +1,2 @@
+export { ApprovalList } from "./approval-list";
+export { ApprovalView } from "./approval-view";
