@@ -1,3 +1,4 @@
+import type { ProviderConfig } from "./auth/access-config";
 import type { Prisma, PrismaClient } from "./database/generated/client";
 
 export interface Runtime {
@@ -7,6 +8,7 @@ export interface Runtime {
   secret: string;
   /** `HOOKLINE_URL`. Without it, links use the address that each request came to. */
   publicUrl: string | undefined;
+  providers: ProviderConfig[];
   isDemo: boolean;
 }
 

@@ -1,8 +1,13 @@
 "use client";
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { setNonce } from "get-nonce";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "./api";
+
+// A dialog locks scrolling with a style element, which the content security policy admits only with the nonce.
+if (typeof document !== "undefined")
+  setNonce(document.querySelector<HTMLElement>("script[nonce]")?.nonce ?? "");
 
 const isRefusal = (error: Error) => error instanceof ApiError && error.status >= 400 && error.status < 500;
 

@@ -82,7 +82,7 @@ function Choices({ search, onDone }: { search: string; onDone(this: void): void 
         )}
       </MenuGroup>
       <MenuGroup heading="Person">
-        {useFilterablePeople()?.map(({ id, name, email }) =>
+        {useFilterablePeople()?.map(({ id, name, email = "" }) =>
           item(`person:${name} ${email}`, name, () => setFilters({ person: id })),
         )}
       </MenuGroup>

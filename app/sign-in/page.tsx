@@ -1,5 +1,5 @@
 import { connection } from "next/server";
-import { hasPeople } from "@/features/team";
+import { hasPeople, listProviders } from "@/features/team";
 import { SignInForm } from "@/features/team/client";
 import type { PageProps } from "@/server/auth";
 import { SoloPage } from "@/ui/solo-page";
@@ -16,10 +16,10 @@ export default async function SignInPage({ searchParams }: PageProps) {
       />
     );
   }
-  const { next = "/" } = await searchParams;
+  const { next = "/", error } = await searchParams;
   return (
     <SoloPage title="Sign in" lead="No account? Ask an admin for an invitation.">
-      <SignInForm next={String(next)} />
+      <SignInForm providers={listProviders()} next={String(next)} error={error?.toString()} />
     </SoloPage>
   );
 }

@@ -5,3 +5,5 @@ export { TopCard } from "./top-card";
 export { useFilters } from "./use-filters";
 export { CsvLink } from "./csv-link";
 export { FacetItems } from "./facet-menu";
+export { PersonPicker } from "./person-picker";
+export { RangePicker } from "./range-picker";

@@ -1,11 +1,12 @@
 "use client";
-import { FolderGit2, User } from "lucide-react";
+import { FolderGit2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRepos } from "@/features/repos/client";
 import { useFilterablePeople } from "@/features/team/client";
 import { Chip } from "@/ui/chip";
 import { Select } from "@/ui/form";
 import { FacetMenu } from "./facet-menu";
+import { PersonPicker } from "./person-picker";
 import { RangePicker } from "./range-picker";
 import { useFilters } from "./use-filters";
 
@@ -37,20 +38,7 @@ export function FilterBar({ fixedRepoId, children }: FilterBarProps) {
           </option>
         ))}
       </Select>
-      <Select
-        aria-label="Person"
-        icon={<User />}
-        className="w-36"
-        value={filters.person ?? ""}
-        onChange={(event) => setFilters({ person: Number(event.target.value) || null })}
-      >
-        <option value="">Everyone</option>
-        {people?.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </Select>
+      <PersonPicker people={people} />
       {filters.folder !== null && (
         <Chip label="Folder" value={filters.folder} onRemove={() => setFilters({ folder: null })} />
       )}

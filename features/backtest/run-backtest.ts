@@ -4,6 +4,7 @@ import { readRule } from "@/core/policy/read-policy";
 import { findBuiltin } from "@/core/rules";
 import { splitRange } from "@/core/time-range";
 import { type Filters, type Slice, toSlice } from "@/features/analytics";
+import { findCiAgent } from "@/server/auth";
 import { Refusal } from "@/server/errors";
 import { hideNames } from "@/server/hidden-names";
 import { compileCoverage, compileJudge, type Judgement } from "./judge-stored";
@@ -100,6 +101,7 @@ export async function* runBacktest(trial: Trial): AsyncGenerator<number, Backtes
     done += page.calls;
   }
 
+  people.delete((await findCiAgent())?.id ?? 0);
   return {
     ...totals,
     people: people.size,

@@ -1,4 +1,5 @@
 import { contains, measured, type MeasureName, type Slice, sliceBefore } from "@/features/analytics";
+import { findCiAgent } from "@/server/auth";
 import { db, raw, type Sql, sql } from "@/server/database";
 
 /** Times come from the runs whose own time is known, and are null where there were none. */
@@ -38,8 +39,10 @@ export async function runFigures(
   { runs, failures, name }: Counted,
   search: string | undefined,
 ): Promise<Sql> {
+  const ciAgent = await findCiAgent();
   const lastPerson = await db().person.aggregate({ _max: { id: true } });
   const personBits = raw(String((lastPerson._max.id ?? 0) + 1));
+  const everyone = ciAgent ? sql`set_bit(bit_or(people), ${ciAgent.id}, 0)` : sql`bit_or(people)`;
   // A percentile is the mean of the histogram's band that it falls in.
   return sql`
     WITH bands AS (
@@ -48,7 +51,7 @@ export async function runFigures(
       FROM (${measured(slice, [runs, failures])}) m GROUP BY 1, 2, 3
     ), counts AS (
       SELECT name, sum(count) FILTER (WHERE measure = ${runs}) AS runs,
-        coalesce(sum(count) FILTER (WHERE measure = ${failures}), 0) AS failures, bit_count(bit_or(people)) AS people
+        coalesce(sum(count) FILTER (WHERE measure = ${failures}), 0) AS failures, bit_count(${everyone}) AS people
       FROM bands WHERE name IS NOT NULL AND ${contains(sql`name`, search)} GROUP BY name
     ), times AS (
       SELECT name, min(mean) FILTER (WHERE through * 2 >= every) AS p50, min(mean) FILTER (WHERE through * 20 >= every * 19) AS p95,

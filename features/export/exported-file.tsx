@@ -23,7 +23,12 @@ export function pathOf(kind: Kind, { repoId, rule, scope }: Subject): string {
 
 export function useExport<Data>(kind: Kind, subject: Subject, read: (response: Response) => Promise<Data>) {
   const path = pathOf(kind, subject);
-  return useQuery({ queryKey: [path, subject.version], queryFn: async () => read(await callApi(path)) });
+  return useQuery({
+    queryKey: [path, subject.version],
+    queryFn: async () => read(await callApi(path)),
+    // A version never changes, and each fetch is an export in the audit log.
+    staleTime: "static",
+  });
 }
 
 export const asText = (response: Response): Promise<string> => response.text();

@@ -68,7 +68,10 @@ async function findAffected(transaction: Transaction, changedIds: number[]): Pro
   return new Map([...affected].map(([id, ids]) => [id, ids.length > MAX_PARALLEL ? [id] : ids]));
 }
 
-/** For each session, itself and the same person's sessions that overlap it in time, on a branch that it used. */
+/**
+ * For each session, itself and the same person's sessions that overlap it in time, on a branch that it used. The CI
+ * agent's sessions stand alone: its jobs share a token but no checkout.
+ */
 async function findParallel(transaction: Transaction, sessionIds: number[]): Promise<Map<number, number[]>> {
   const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>`
     WITH own AS MATERIALIZED (
@@ -79,6 +82,7 @@ async function findParallel(transaction: Transaction, sessionIds: number[]): Pro
     SELECT own.id, array_agg(other.id) AS ids
     FROM own JOIN sessions other ON other.person_id = own.person_id AND other.scope_ids && own.scope_ids
       AND other.started_at <= own.last_at AND other.last_at >= own.started_at
+    JOIN people ON people.id = own.person_id AND (is_person OR other.id = own.id)
     GROUP BY own.id`;
   return new Map(rows.map(({ id, ids }) => [id, ids]));
 }

@@ -35,7 +35,7 @@ export function changeRule(
 ) {
   return withPolicyLocks([repoId], async (transaction) => ({
     version: await publishChange(transaction, { id: repoId, baseVersion }, change, {
-      authorId: actor.id,
+      author: actor,
       reason,
     }),
   }));
@@ -52,7 +52,7 @@ export function submitChange(
     repos.map((repo) => repo.id),
     async (transaction) => {
       const rows: Submitted["rows"] = [];
-      const note = { authorId: actor.id, reason };
+      const note = { author: actor, reason };
       for (const target of repos) {
         try {
           if (actor.role === "admin")
@@ -87,7 +87,7 @@ export function restorePolicy(
     }
     const { policy, ...note } = await planRestore(transaction, latest, hash);
     return {
-      version: await addVersion(transaction, latest, policy, { ...note, authorId: actor.id, reason }),
+      version: await addVersion(transaction, latest, policy, { ...note, author: actor, reason }),
     };
   });
 }

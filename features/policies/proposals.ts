@@ -4,6 +4,7 @@ import { notifyOfPolicy } from "@/features/notifications";
 import type { Actor } from "@/server/auth";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
+import { auditPolicy } from "./audit-policy";
 import { applyChange, type Change, changeSchema } from "./change";
 import { type DiffLine, diffTexts } from "./diff";
 import { readStored } from "./latest-version";
@@ -23,7 +24,7 @@ export async function propose(
   transaction: Transaction,
   target: Target,
   change: Change,
-  note: { authorId: number; reason: string },
+  { author, reason }: { author: Actor; reason: string },
 ): Promise<number> {
   const latest = await getLatestUnlessChanged(transaction, target, change);
   const { summary } = applyChange(latest.policy, change);
@@ -32,9 +33,11 @@ export async function propose(
     baseVersion: latest.version,
     change: JSON.parse(JSON.stringify(change)),
     summary,
-    ...note,
+    authorId: author.id,
+    reason,
   };
   await notifyOfPolicy(transaction, data);
+  await auditPolicy(transaction, author, "proposed", target.id, { change: summary, reason });
   return (await transaction.proposal.create({ data })).id;
 }
 
@@ -72,7 +75,7 @@ export async function acceptProposal(actor: Actor, id: number): Promise<{ versio
   return withPolicyLocks([proposal.repoId], async (transaction) => {
     if ((await transaction.proposal.deleteMany({ where: { id } })).count === 0) throw new Refusal(404, GONE);
     const target = { id: proposal.repoId, baseVersion: proposal.baseVersion };
-    const note = { authorId: actor.id, reason: `${proposal.reason} (proposed by ${proposal.author.name})` };
+    const note = { author: actor, reason: `${proposal.reason} (proposed by ${proposal.author.name})` };
     return {
       version: await publishChange(transaction, target, v.parse(changeSchema, proposal.change), note),
     };
@@ -80,9 +83,12 @@ export async function acceptProposal(actor: Actor, id: number): Promise<{ versio
 }
 
 /** An admin declines any proposal, and a member withdraws their own. */
-export async function dropProposal(actor: Actor, id: number): Promise<void> {
-  const { count } = await db().proposal.deleteMany({
-    where: { id, ...(actor.role !== "admin" && { authorId: actor.id }) },
+export function dropProposal(actor: Actor, id: number): Promise<void> {
+  return db().$transaction(async (transaction) => {
+    const where = { id, ...(actor.role !== "admin" && { authorId: actor.id }) };
+    const proposal = await transaction.proposal.findUnique({ where });
+    if (!proposal || (await transaction.proposal.deleteMany({ where })).count === 0)
+      throw new Refusal(404, "You have no such proposal.");
+    await auditPolicy(transaction, actor, "proposal-dropped", proposal.repoId, { change: proposal.summary });
   });
-  if (count === 0) throw new Refusal(404, "You have no such proposal.");
 }

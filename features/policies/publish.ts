@@ -1,8 +1,10 @@
 import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
 import { notifyOfPolicy } from "@/features/notifications";
 import { listEvidence, matcherOf } from "@/features/rollout";
+import type { Actor } from "@/server/auth";
 import { db, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
+import { auditPolicy } from "./audit-policy";
 import { applyChange, type Change, findRule, isPromotion, ruleIdOf } from "./change";
 import { getLatest, getRepo, type Latest, readStored } from "./latest-version";
 
@@ -34,7 +36,7 @@ export async function keepPolicy(
 }
 
 interface Note {
-  authorId: number;
+  author: Actor;
   summary: string;
   reason: string;
   adoptedHash?: string;
@@ -45,18 +47,25 @@ export async function addVersion(
   transaction: Transaction,
   latest: Latest,
   policy: Policy,
-  note: Note,
+  { author, ...note }: Note,
 ): Promise<number> {
   const { repoId } = latest;
   // A version can never be changed, so nothing may become one that would not read back whole.
   const [problem] = readPolicy(JSON.parse(JSON.stringify(policy))).problems;
   if (problem) throw new Refusal(400, problem);
-  const hash = await keepPolicy(transaction, { repoId, personId: note.authorId }, policy);
+  const hash = await keepPolicy(transaction, { repoId, personId: author.id }, policy);
   if (hash === latest.hash && !note.adoptedHash) return latest.version;
   const version = latest.version + 1;
   const grounds = await weighPromotions(transaction, latest, policy);
-  await transaction.policyVersion.create({ data: { repoId, version, hash, ...note, ...grounds } });
-  await notifyOfPolicy(transaction, { repoId, version, ...note });
+  await transaction.policyVersion.create({
+    data: { repoId, version, hash, authorId: author.id, ...note, ...grounds },
+  });
+  await notifyOfPolicy(transaction, { repoId, version, authorId: author.id, ...note });
+  await auditPolicy(transaction, author, "published", repoId, {
+    version,
+    change: note.summary,
+    reason: note.reason,
+  });
   return version;
 }
 
@@ -118,7 +127,7 @@ export async function publishChange(
   transaction: Transaction,
   target: Target,
   change: Change,
-  note: Pick<Note, "authorId" | "reason">,
+  note: Pick<Note, "author" | "reason">,
 ): Promise<number> {
   const latest = await getLatestUnlessChanged(transaction, target, change);
   const { policy, summary } = applyChange(latest.policy, change);

@@ -7,6 +7,7 @@ import { ensureRepo } from "@/features/repos";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
 import { Refusal } from "@/server/errors";
+import { auditPolicy } from "./audit-policy";
 import { getPublished, NO_POLICY_YET } from "./latest-version";
 import { keepPolicy, withPolicyLocks } from "./publish";
 
@@ -36,6 +37,7 @@ export async function receivePolicy(actor: Actor, upload: PolicyUpload): Promise
         authorId: actor.id,
       },
     });
+    await auditPolicy(transaction, actor, "published", repoId, { version: 1, change: "First policy" });
   });
   return publishedFor(upload.repo.key);
 }

@@ -52,11 +52,12 @@ const daysSince = (date: Date) => Math.max(0, Math.floor((Date.now() - date.getT
 
 async function gatherEvidence(client: Transaction, standings: Standing[]): Promise<Evidence[]> {
   const tallies = await client.$queryRaw<(Tally & { repoId: number; rule: string })[]>`
-    SELECT "repoId", rule, count(*)::int AS hits, count(DISTINCT person_id)::int AS people,
+    SELECT "repoId", rule, count(*)::int AS hits, (count(DISTINCT person_id) FILTER (WHERE is_person))::int AS people,
       (count(*) FILTER (WHERE is_wrong))::int AS wrong, (count(*) FILTER (WHERE is_repeated))::int AS repeated
-    FROM (${await hitsOf(client, standings)}) hits GROUP BY 1, 2`;
+    FROM (${await hitsOf(client, standings)}) hits JOIN people ON people.id = person_id GROUP BY 1, 2`;
   const teams = await client.$queryRaw<{ repoId: number; size: number }[]>`
-    SELECT repo_id AS "repoId", count(DISTINCT person_id)::int AS size FROM checkouts JOIN tokens ON tokens.id = token_id GROUP BY 1`;
+    SELECT repo_id AS "repoId", count(DISTINCT person_id)::int AS size
+    FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id WHERE is_person GROUP BY 1`;
   const tallyOf = new Map(tallies.map((tally) => [`${tally.repoId}:${tally.rule}`, tally]));
   const sizeOf = new Map(teams.map((team) => [team.repoId, team.size]));
 

@@ -40,7 +40,8 @@ export function judgeReadiness(
     { fact: counted(hits, "hit"), isMet: hits >= NEEDED.hits, needs: `at least ${NEEDED.hits} hits` },
     {
       fact: counted(people, "person", "people"),
-      isMet: people >= neededPeople,
+      // Where only the CI agent works, there is nobody to wait for.
+      isMet: people >= neededPeople || (teamSize === 0 && hits > 0),
       needs: `at least ${counted(neededPeople, "person", "people")}`,
     },
     {

@@ -4,6 +4,14 @@ import { signIn } from "next-auth/react";
 import { sendJson } from "@/ui/api";
 import { Button } from "@/ui/button";
 import { ErrorText, Form, type FormValues, TextField } from "@/ui/form";
+import type { Provider } from "./account";
+import { signInError } from "./sign-in-error";
+
+/** Only a page of this site: `next` comes from the address, which anyone can write. */
+function ownPage(next: string): string {
+  const target = URL.parse(next, location.origin);
+  return target?.origin === location.origin ? target.href : "/";
+}
 
 async function signInAndGo(value: FormValues, next: string): Promise<void> {
   const result = await signIn("credentials", {
@@ -11,18 +19,43 @@ async function signInAndGo(value: FormValues, next: string): Promise<void> {
     password: value("password"),
     redirect: false,
   });
-  if (result?.error === "CredentialsSignin")
-    throw new Error("That email and password do not match an account.");
-  if (!result?.ok || result.error) throw new Error("Signing in failed. Try again.");
-  // Only a page of this site: `next` comes from the address, which anyone can write.
-  const target = URL.parse(next, location.origin);
-  location.assign(target?.origin === location.origin ? target.href : "/");
+  if (!result?.ok || result.error) throw signInError(result?.error ?? "");
+  location.assign(ownPage(next));
 }
 
-export function SignInForm({ next }: { next: string }) {
+function ProviderButtons({ providers, next }: { providers: Provider[]; next: string }) {
+  const go = useMutation({ mutationFn: (id: string) => signIn(id, { callbackUrl: ownPage(next) }) });
+  if (providers.length === 0) return null;
+  return (
+    <>
+      <div className="flex flex-col gap-2">
+        {providers.map(({ id, name }) => (
+          <Button key={id} size="large" disabled={go.isPending} onClick={() => go.mutate(id)}>
+            <span className="truncate">Continue with {name}</span>
+          </Button>
+        ))}
+      </div>
+      <ErrorText error={go.error} />
+      <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
+        or with a password
+      </p>
+    </>
+  );
+}
+
+interface SignInProps {
+  providers: Provider[];
+  next: string;
+  /** Why a provider's sign-in came back here. */
+  error: string | undefined;
+}
+
+export function SignInForm({ providers, next, error }: SignInProps) {
   const submit = useMutation({ mutationFn: (value: FormValues) => signInAndGo(value, next) });
   return (
     <Form onValues={submit.mutate}>
+      <ErrorText error={error && submit.isIdle ? signInError(error) : null} />
+      <ProviderButtons providers={providers} next={next} />
       <TextField label="Email" name="email" type="email" autoComplete="username" required />
       <TextField label="Password" name="password" type="password" autoComplete="current-password" required />
       <ErrorText error={submit.error} />
@@ -33,7 +66,13 @@ export function SignInForm({ next }: { next: string }) {
   );
 }
 
-export function JoinForm({ secret, email }: { secret: string; email: string | null }) {
+interface JoinProps {
+  providers: Provider[];
+  secret: string;
+  email: string | null;
+}
+
+export function JoinForm({ providers, secret, email }: JoinProps) {
   const submit = useMutation({
     async mutationFn(value: FormValues) {
       await sendJson("POST", "/invitations/accept", {
@@ -47,6 +86,7 @@ export function JoinForm({ secret, email }: { secret: string; email: string | nu
   });
   return (
     <Form onValues={submit.mutate}>
+      <ProviderButtons providers={providers} next={`/invite/${secret}?joined=1`} />
       <TextField label="Name" name="name" autoComplete="name" required />
       <TextField
         label="Email"

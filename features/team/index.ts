@@ -1,11 +1,20 @@
 export {
+  changePassword,
+  endOtherSessions,
+  getAccount,
+  listProviders,
+  passwordChangeSchema,
+  rename,
+  renameSchema,
+} from "./account";
+export {
   acceptanceSchema,
   acceptInvitation,
-  findInvitation,
   hasPeople,
   invitationSchema,
   invite,
   listInvitations,
+  openInvitation,
   revokeInvitation,
 } from "./invitations";
 export {

@@ -1,18 +1,20 @@
 import * as v from "valibot";
 import { type Role, ROLES } from "@/core/roles";
+import { audit } from "@/server/audit";
 import {
   type Actor,
   emailSchema,
+  findInvitation,
   hashPassword,
-  hashSecret,
   issueInvitation,
+  joinTeam,
+  lockPeople,
   nameSchema,
   passwordSchema,
 } from "@/server/auth";
-import { db, type Transaction } from "@/server/database";
+import { db } from "@/server/database";
 import { Refusal } from "@/server/errors";
-import { publicUrl } from "@/server/http";
-import { lockPeople } from "./people";
+import { clientAddress, limitFailures, publicUrl } from "@/server/http";
 
 export interface InvitationRow {
   id: number;
@@ -32,13 +34,19 @@ export const acceptanceSchema = v.object({
   password: passwordSchema,
 });
 
+type Acceptance = v.InferOutput<typeof acceptanceSchema>;
+
+const ANYONE = "anyone with the link";
 const SPENT = "This link has been used or has expired. Ask an admin for a new one.";
 
 export async function invite(actor: Actor, { email, role }: v.InferOutput<typeof invitationSchema>) {
   if (email && (await db().person.findUnique({ where: { email, removedAt: null } }))) {
     throw new Refusal(409, `${email} is already on the team.`);
   }
-  const { id, path, expiresAt } = await issueInvitation(db(), { email, role, inviterId: actor.id });
+  const { id, path, expiresAt } = await db().$transaction(async (transaction) => {
+    await audit(transaction, actor, "member.invited", { email: email ?? ANYONE, role });
+    return issueInvitation(transaction, { email, role, inviterId: actor.id });
+  });
   return { id, url: (await publicUrl()) + path, expiresAt };
 }
 
@@ -55,21 +63,29 @@ export async function listInvitations(): Promise<InvitationRow[]> {
   }));
 }
 
-export async function revokeInvitation(id: number): Promise<void> {
-  const { count } = await db().invitation.deleteMany({ where: { id } });
-  if (count === 0) throw new Refusal(404, "There is no such invitation.");
+export function revokeInvitation(actor: Actor, id: number): Promise<void> {
+  return db().$transaction(async (transaction) => {
+    await lockPeople(transaction);
+    const invitation = await transaction.invitation.findUnique({ where: { id } });
+    if (!invitation) throw new Refusal(404, "There is no such invitation.");
+    await transaction.invitation.deleteMany({ where: { id } });
+    const { email, role } = invitation;
+    await audit(transaction, actor, "member.invitation-revoked", { email: email ?? ANYONE, role });
+  });
 }
 
-export function findInvitation(secret: string, client: Transaction = db()) {
-  return client.invitation.findUnique({ where: { hash: hashSecret(secret), expiresAt: { gt: new Date() } } });
+const strangerLimits = async () => [{ key: ["invitation", await clientAddress()], max: 50 }];
+
+/** For the invitation's page. */
+export async function openInvitation(secret: string) {
+  return limitFailures(await strangerLimits(), async () => findInvitation(secret));
 }
 
-export async function acceptInvitation({
-  secret,
-  name,
-  email,
-  password,
-}: v.InferOutput<typeof acceptanceSchema>): Promise<void> {
+export async function acceptInvitation(acceptance: Acceptance): Promise<void> {
+  await limitFailures(await strangerLimits(), () => createAccount(acceptance));
+}
+
+async function createAccount({ secret, name, email, password }: Acceptance): Promise<void> {
   // Checked first as well, so that a stranger cannot make us hash passwords.
   if (!(await findInvitation(secret))) throw new Refusal(410, SPENT);
   const passwordHash = await hashPassword(password);
@@ -83,9 +99,18 @@ export async function acceptInvitation({
     // Only an invitation that names a removed person brings their account back.
     if (existing && !(existing.removedAt && invitation.email))
       throw new Refusal(409, `${email} already has an account.`);
-    const account = { name, role: invitation.role, passwordHash, removedAt: null };
-    await transaction.person.upsert({ where: { email }, create: { email, ...account }, update: account });
-    await transaction.invitation.deleteMany({ where: { OR: [{ id: invitation.id }, { email }] } });
+    const isFirstAdmin = invitation.inviterId === null;
+    await joinTeam(
+      transaction,
+      {
+        email,
+        name,
+        role: invitation.role,
+        passwordHash,
+        isEmailVouched: isFirstAdmin || invitation.email !== null,
+      },
+      { through: isFirstAdmin ? "the first admin's link" : "an invitation", invitationId: invitation.id },
+    );
   });
 }
 

@@ -1,10 +1,11 @@
 import { randomInt } from "node:crypto";
 import * as v from "valibot";
 import type { LoginPoll, LoginStart } from "@/core/protocol";
+import { audit } from "@/server/audit";
 import { type Actor, hashSecret, issueToken, newSecret } from "@/server/auth";
 import { db } from "@/server/database";
 import { Refusal } from "@/server/errors";
-import { publicUrl } from "@/server/http";
+import { clientAddress, countAttempt, publicUrl } from "@/server/http";
 
 const LIFETIME_SECONDS = 600;
 /** Strangers can start a login, so their number is bounded. */
@@ -21,6 +22,7 @@ export const loginDecisionSchema = v.object({ code: v.string(), isApproved: v.bo
 const unexpired = () => ({ expiresAt: { gt: new Date() } });
 
 export async function startLogin(machine: string): Promise<LoginStart> {
+  await countAttempt([{ key: ["login", await clientAddress()], max: 60 }]);
   if ((await db().login.count({ where: unexpired() })) >= MAX_WAITING) {
     throw new Refusal(
       429,
@@ -71,6 +73,7 @@ export async function pollLogin(secret: string): Promise<LoginPoll> {
   return db().$transaction(async (transaction) => {
     if ((await transaction.login.deleteMany({ where: { hash } })).count === 0) return { status: "expired" };
     const { token } = await issueToken(transaction, { personId, kind: "machine", name: machine });
+    await audit(transaction, { id: personId }, "token.created", { name: machine, kind: "machine" });
     return { status: "approved", token };
   });
 }

@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { type Role, ROLES } from "@/core/roles";
+import { audit } from "@/server/audit";
+import { type Actor, endSessions, findCiAgent, lockPeople } from "@/server/auth";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { type Page, pagingSchema, slice } from "@/server/http";
@@ -16,7 +18,10 @@ export interface PersonRow {
 export const roleChangeSchema = v.object({ role: v.picklist(ROLES) });
 
 async function listPeople(): Promise<PersonRow[]> {
-  const people = await db().person.findMany({ orderBy: [{ name: "asc" }, { id: "asc" }] });
+  const people = await db().person.findMany({
+    where: { isPerson: true },
+    orderBy: [{ name: "asc" }, { id: "asc" }],
+  });
   return people.map(({ id, name, email, role, removedAt }) => ({
     id,
     name,
@@ -30,45 +35,49 @@ export const personList = {
   name: "people",
   columns: ["id", "name", "email", "role", "isRemoved"] satisfies (keyof PersonRow)[],
   querySchema: pagingSchema,
-  load: async (_query: unknown, page: Page) => slice(await listPeople(), page),
+  load: async (_query: unknown, page: Page) => ({
+    ...slice(await listPeople(), page),
+    ciAgent: await findCiAgent(),
+  }),
 };
 
-/** Holds off other changes to the team until the transaction ends. */
-export async function lockPeople(transaction: Transaction): Promise<void> {
-  await transaction.$executeRaw`LOCK TABLE people IN SHARE ROW EXCLUSIVE MODE`;
-}
+type Change = (transaction: Transaction, before: { email: string; role: Role }) => Promise<unknown>;
 
-function changePerson(id: number, change: (transaction: Transaction) => Promise<unknown>): Promise<void> {
+function changePerson(id: number, change: Change): Promise<void> {
   return db().$transaction(async (transaction) => {
     await lockPeople(transaction);
-    if (!(await transaction.person.findUnique({ where: { id, removedAt: null } })))
-      throw new Refusal(404, "There is no such person.");
-    await change(transaction);
+    const person = await transaction.person.findUnique({ where: { id, removedAt: null, isPerson: true } });
+    if (!person) throw new Refusal(404, "There is no such person.");
+    await change(transaction, person);
     if ((await transaction.person.count({ where: { role: "admin", removedAt: null } })) === 0) {
       throw new Refusal(409, "The team needs an admin. Make someone else one first.");
     }
   });
 }
 
-export function setRole(id: number, role: Role): Promise<void> {
-  return changePerson(id, async (transaction) => {
+export function setRole(actor: Actor, id: number, role: Role): Promise<void> {
+  return changePerson(id, async (transaction, { email, role: from }) => {
+    if (role === from) return;
+    await audit(transaction, actor, "member.role-changed", { email, from, to: role });
     await transaction.person.update({ where: { id }, data: { role } });
     if (role !== "admin") await transaction.invitation.deleteMany({ where: { inviterId: id } });
   });
 }
 
 /** Ends their sessions, tokens and open invitations at once. Their events stay. */
-export function removePerson(id: number): Promise<void> {
-  return changePerson(id, async (transaction) => {
+export function removePerson(actor: Actor, id: number): Promise<void> {
+  return changePerson(id, async (transaction, { email }) => {
     await transaction.person.update({
       where: { id },
-      data: { removedAt: new Date(), sessionEpoch: { increment: 1 } },
+      data: { removedAt: new Date() },
     });
-    await transaction.token.updateMany({
+    await endSessions(transaction, id);
+    const revoked = await transaction.token.updateMany({
       where: { personId: id, revokedAt: null },
       data: { revokedAt: new Date() },
     });
     await transaction.invitation.deleteMany({ where: { inviterId: id } });
     await transaction.login.deleteMany({ where: { personId: id } });
+    await audit(transaction, actor, "member.removed", { email, tokensRevoked: revoked.count });
   });
 }

@@ -1,6 +1,7 @@
 "use client";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
+import { isExposed } from "@/features/repos/client";
 import { sendJson, useApi, useChange } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
@@ -15,10 +16,12 @@ import { Time } from "@/ui/time";
 import { useViewer } from "@/ui/viewer";
 import type { TokenRow } from "./tokens";
 
+const KIND_NAMES = { machine: "Machine", api: "API", ci: "CI" };
+
 const COLUMNS: Column<TokenRow>[] = [
   { title: "Name", cell: ({ name }) => name },
-  { title: "Kind", width: 96, cell: ({ kind }) => <Badge>{kind === "api" ? "API" : "Machine"}</Badge> },
-  { title: "Person", width: 160, cell: ({ person }) => person },
+  { title: "Kind", width: 96, cell: ({ kind }) => <Badge>{KIND_NAMES[kind]}</Badge> },
+  { title: "Owner", width: 160, cell: ({ person }) => person },
   {
     title: "Last used",
     width: 132,
@@ -58,7 +61,7 @@ export function TokensCard() {
         skeletonRows={1}
         empty={
           <EmptyState title="No tokens">
-            A machine gets one when you approve its login. Create one here for a script.
+            A machine gets one when you approve its login. Create one here for a script or a CI agent.
           </EmptyState>
         }
       />
@@ -67,14 +70,26 @@ export function TokensCard() {
   );
 }
 
+const dsnOf = (serverUrl: string, token: string) =>
+  serverUrl.replace("//", `//${token}@`) + (isExposed(serverUrl) ? "?allow-http" : "");
+
 function NewTokenDialog({ onClose }: { onClose(this: void): void }) {
-  const { role } = useViewer();
-  const create = useChange((value: FormValues) =>
-    sendJson<{ token: string }>("POST", "/tokens", { name: value("name"), kind: value("kind") }),
-  );
+  const { role, serverUrl } = useViewer();
+  const create = useChange(async (value: FormValues) => {
+    const kind = value("kind");
+    return { kind, ...(await sendJson<{ token: string }>("POST", "/tokens", { name: value("name"), kind })) };
+  });
   return (
     <Dialog title="Create a token" description="It is shown once. Only its hash is stored." onClose={onClose}>
-      {create.data ? (
+      {create.data?.kind === "ci" ? (
+        <>
+          <CopyBlock label="HOOKLINE_DSN" text={dsnOf(serverUrl, create.data.token)} />
+          <p className="text-muted">
+            Keep it as a secret of your CI system, and set it in the environment of the job that runs Claude
+            Code.
+          </p>
+        </>
+      ) : create.data ? (
         <CopyBlock label="Token" text={create.data.token} />
       ) : (
         <Form onValues={create.mutate}>
@@ -82,6 +97,7 @@ function NewTokenDialog({ onClose }: { onClose(this: void): void }) {
           <SelectField label="Kind" name="kind">
             {role !== "viewer" && <option value="machine">Machine: sends events and reads policies</option>}
             <option value="api">API: does all that you can</option>
+            {role === "admin" && <option value="ci">CI: a machine that belongs to no person</option>}
           </SelectField>
           <DialogActions label="Create token" change={create} />
         </Form>

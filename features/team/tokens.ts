@@ -1,21 +1,24 @@
 import * as v from "valibot";
-import { type Actor, issueToken, nameSchema } from "@/server/auth";
+import { audit } from "@/server/audit";
+import { type Actor, ensureCiAgent, findCiAgent, issueToken, nameSchema } from "@/server/auth";
 import { db } from "@/server/database";
 import { Refusal } from "@/server/errors";
 
+/** A CI token is stored as a machine's token of the CI agent. */
+const KINDS = ["machine", "api", "ci"] as const;
+
 export interface TokenRow {
   id: number;
-  kind: "machine" | "api";
+  kind: (typeof KINDS)[number];
   name: string;
   person: string;
   createdAt: string;
   lastUsedAt: string | null;
 }
 
-export const newTokenSchema = v.object({
-  name: nameSchema,
-  kind: v.optional(v.picklist(["machine", "api"]), "api"),
-});
+export const newTokenSchema = v.object({ name: nameSchema, kind: v.optional(v.picklist(KINDS), "api") });
+
+const withOwner = { person: { select: { name: true, email: true, isPerson: true } } } as const;
 
 /** An admin manages everyone's tokens, and others their own. */
 const manageableBy = (actor: Actor) => ({
@@ -27,11 +30,11 @@ export async function listTokens(actor: Actor): Promise<TokenRow[]> {
   const tokens = await db().token.findMany({
     where: manageableBy(actor),
     orderBy: { id: "desc" },
-    include: { person: { select: { name: true } } },
+    include: withOwner,
   });
   return tokens.map(({ id, kind, name, person, createdAt, lastUsedAt }) => ({
     id,
-    kind,
+    kind: person.isPerson ? kind : "ci",
     name,
     person: person.name,
     createdAt: createdAt.toISOString(),
@@ -39,21 +42,34 @@ export async function listTokens(actor: Actor): Promise<TokenRow[]> {
   }));
 }
 
-export function createToken(actor: Actor, token: v.InferOutput<typeof newTokenSchema>) {
-  if (token.kind === "machine" && actor.role === "viewer")
+export function createToken(actor: Actor, { name, kind }: v.InferOutput<typeof newTokenSchema>) {
+  if (kind === "machine" && actor.role === "viewer")
     throw new Refusal(403, "A viewer cannot connect a machine. Ask an admin for the member role.");
-  return issueToken(db(), { ...token, personId: actor.id });
-}
-
-export async function revokeToken(actor: Actor, id: number): Promise<void> {
-  const { count } = await db().token.updateMany({
-    where: { id, ...manageableBy(actor) },
-    data: { revokedAt: new Date() },
+  if (kind === "ci" && actor.role !== "admin")
+    throw new Refusal(403, "A CI token belongs to no person, so only an admin can create one.");
+  return db().$transaction(async (transaction) => {
+    const owner = kind === "ci" ? await ensureCiAgent(transaction) : actor;
+    await audit(transaction, actor, "token.created", { name, kind });
+    return issueToken(transaction, { name, kind: kind === "api" ? "api" : "machine", personId: owner.id });
   });
-  if (count === 0) throw new Refusal(404, "You have no such token.");
 }
 
-/** For `hookline logout`. An API token may be in use elsewhere, so it is left alone. */
+export function revokeToken(actor: Actor, id: number): Promise<void> {
+  return db().$transaction(async (transaction) => {
+    const [revoked] = await transaction.token.updateManyAndReturn({
+      where: { id, ...manageableBy(actor) },
+      data: { revokedAt: new Date() },
+      include: withOwner,
+    });
+    if (!revoked) throw new Refusal(404, "You have no such token.");
+    const { name, kind, person } = revoked;
+    const detail = person.isPerson ? { name, kind, owner: person.email } : { name, kind: "ci" };
+    await audit(transaction, actor, "token.revoked", detail);
+  });
+}
+
+/** For `hookline logout`. An API or CI token may be in use elsewhere, so it is left alone. */
 export async function revokeOwnMachineToken(actor: Actor): Promise<void> {
-  if (actor.token?.kind === "machine") await revokeToken(actor, actor.token.id);
+  if (actor.token?.kind === "machine" && actor.id !== (await findCiAgent())?.id)
+    await revokeToken(actor, actor.token.id);
 }

@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { TOKEN_KINDS, type TokenKind } from "@/core/events/schema";
 import { isDayOrInstant } from "@/core/time-range";
+import { audit } from "@/server/audit";
+import type { Actor } from "@/server/auth";
 import { db, type Sql, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
 
@@ -34,18 +36,27 @@ export async function listPrices(): Promise<PriceRow[]> {
   return prices.map((price) => ({ ...price, fromDay: price.fromDay.toISOString().slice(0, 10) }));
 }
 
-export async function setPrice(price: PriceRow): Promise<void> {
+export function setPrice(actor: Actor, price: PriceRow): Promise<void> {
   const data = { ...price, fromDay: new Date(price.fromDay) };
-  await db().price.upsert({
-    where: { model_fromDay: { model: data.model, fromDay: data.fromDay } },
-    create: data,
-    update: data,
+  return db().$transaction(async (transaction) => {
+    await transaction.price.upsert({
+      where: { model_fromDay: { model: data.model, fromDay: data.fromDay } },
+      create: data,
+      update: data,
+    });
+    await audit(transaction, actor, "settings.price-set", price);
   });
 }
 
-export async function removePrice({ model, fromDay }: v.InferOutput<typeof priceKeySchema>): Promise<void> {
-  const { count } = await db().price.deleteMany({ where: { model, fromDay: new Date(fromDay) } });
-  if (count === 0) throw new Refusal(404, "There is no such price.");
+export function removePrice(
+  actor: Actor,
+  { model, fromDay }: v.InferOutput<typeof priceKeySchema>,
+): Promise<void> {
+  return db().$transaction(async (transaction) => {
+    const { count } = await transaction.price.deleteMany({ where: { model, fromDay: new Date(fromDay) } });
+    if (count === 0) throw new Refusal(404, "There is no such price.");
+    await audit(transaction, actor, "settings.price-removed", { model, fromDay });
+  });
 }
 
 /** Tokens of one kind and model, within a period in which no price changed. */

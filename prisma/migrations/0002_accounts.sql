@@ -14,3 +14,30 @@ CREATE TABLE team_settings (
   key   text PRIMARY KEY,
   value jsonb NOT NULL
 );
+
+ALTER TABLE people
+  ALTER COLUMN password_hash DROP NOT NULL,
+  ADD COLUMN is_person boolean NOT NULL DEFAULT true,
+  ADD COLUMN is_email_vouched boolean NOT NULL DEFAULT true,
+  ADD CONSTRAINT ci_agent_has_no_account CHECK (is_person OR (password_hash IS NULL AND role = 'member'));
+
+CREATE TABLE identities (
+  issuer    text NOT NULL,
+  subject   text NOT NULL,
+  person_id integer NOT NULL REFERENCES people ON DELETE CASCADE,
+  PRIMARY KEY (issuer, subject),
+  UNIQUE (person_id, issuer)
+);
+
+CREATE TABLE browser_sessions (
+  id         text PRIMARY KEY,
+  person_id  integer NOT NULL REFERENCES people ON DELETE CASCADE,
+  epoch      integer NOT NULL,
+  expires_at timestamptz(3) NOT NULL
+);
+
+CREATE TABLE rate_limits (
+  key        text PRIMARY KEY,
+  count      integer NOT NULL,
+  expires_at timestamptz(3) NOT NULL
+);

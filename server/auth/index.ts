@@ -1,8 +1,12 @@
 export { emailSchema, nameSchema, passwordSchema } from "./account-fields";
 export type { Actor } from "./actor";
-export { issueInvitation } from "./invitations";
-export { hashPassword } from "./passwords";
+export { type AllowedDomains, allowedDomains, allowedDomainsSchema } from "./allowed-domains";
+export { ensureCiAgent, findCiAgent } from "./ci-agent";
+export { endSessions } from "./end-sessions";
+export { findInvitation, issueInvitation } from "./invitations";
+export { joinTeam, lockPeople } from "./join-team";
+export { hashPassword, verifyPassword } from "./passwords";
 export { type PageProps, requireSignIn } from "./require-sign-in";
 export { hashSecret, newSecret } from "./secrets";
-export { authOptions, signedInActor } from "./session";
+export { currentSessionId, signedInActor } from "./session";
 export { issueToken } from "./tokens";

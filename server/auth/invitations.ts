@@ -1,5 +1,5 @@
 import type { Role } from "@/core/roles";
-import type { Transaction } from "../database";
+import { db, type Transaction } from "../database";
 import { hashSecret, newSecret } from "./secrets";
 
 const LIFETIME_MS = 7 * 24 * 3600_000;
@@ -14,4 +14,8 @@ export async function issueInvitation(
     data: { ...data, hash: hashSecret(secret), expiresAt: new Date(Date.now() + LIFETIME_MS) },
   });
   return { id, path: `/invite/${secret}`, expiresAt };
+}
+
+export function findInvitation(secret: string, client: Transaction = db()) {
+  return client.invitation.findUnique({ where: { hash: hashSecret(secret), expiresAt: { gt: new Date() } } });
 }

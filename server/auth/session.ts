@@ -1,56 +1,46 @@
 import { getServerSession, type NextAuthOptions } from "next-auth";
-import Credentials from "next-auth/providers/credentials";
 import { connection } from "next/server";
 import { cache } from "react";
-import * as v from "valibot";
-import { db } from "../database";
+import { db, type Transaction } from "../database";
+import { publicUrl } from "../http/public-url";
 import { log } from "../observability/log";
 import { runtime } from "../runtime";
-import { emailSchema } from "./account-fields";
-import { type Actor, actorFields } from "./actor";
-import { verifyPassword } from "./passwords";
+import type { Actor } from "./actor";
+import { newSecret } from "./secrets";
 
 declare module "next-auth" {
-  interface User {
-    epoch: number;
-  }
   interface Session {
-    personId: number;
-    epoch: number;
+    id: string;
   }
 }
 
-const credentialsSchema = v.object({ email: emailSchema, password: v.string() });
+const LIFETIME_SECONDS = 30 * 24 * 3600;
 
-async function authorize(credentials: unknown) {
-  const parsed = v.safeParse(credentialsSchema, credentials);
-  if (!parsed.success) return null;
-  const person = await db().person.findUnique({ where: { email: parsed.output.email, removedAt: null } });
-  const isRight = await verifyPassword(parsed.output.password, person?.passwordHash);
-  return person && isRight ? { id: String(person.id), epoch: person.sessionEpoch } : null;
-}
+export const isHttps = async (): Promise<boolean> => (await publicUrl()).startsWith("https:");
 
-export function authOptions(): NextAuthOptions {
+/** Enough to read a session. Its cookie is a JWT that holds only the id of a row, so it can be ended. */
+export async function sessionOptions(): Promise<NextAuthOptions> {
+  const secure = await isHttps();
   return {
     secret: runtime().secret,
-    session: { strategy: "jwt" },
-    // Browsers share cookies between ports, and a look at the demo must not sign anyone out of the real server.
-    cookies: runtime().isDemo
-      ? { sessionToken: { name: "hookline-demo", options: { httpOnly: true, sameSite: "lax", path: "/" } } }
-      : {},
-    pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [Credentials({ credentials: { email: {}, password: {} }, authorize })],
+    session: { strategy: "jwt", maxAge: LIFETIME_SECONDS },
+    useSecureCookies: secure,
+    cookies: {
+      sessionToken: {
+        // Browsers share cookies between ports, and a look at the demo must not sign anyone out of the real
+        // server. `__Host-` keeps a neighbouring subdomain from planting a session.
+        name: `${secure ? "__Host-" : ""}hookline${runtime().isDemo ? "-demo" : ""}.session-token`,
+        options: { httpOnly: true, sameSite: "lax", path: "/", secure },
+      },
+    },
+    providers: [],
     callbacks: {
-      jwt: ({ token, user }) => (user ? { sub: user.id, epoch: user.epoch } : token),
-      session: ({ session, token }) => ({
-        expires: session.expires,
-        personId: Number(token.sub),
-        epoch: Number(token.epoch),
-      }),
+      jwt: ({ token, user }) => (user ? { sub: user.id } : token),
+      session: ({ session, token }) => ({ expires: session.expires, id: token.sub ?? "" }),
     },
     logger: {
       error(code, cause) {
-        // Browsers share cookies between ports, so another local app's cookie is routine, and means signed out.
+        // Another server's cookie on the same host is routine, and means signed out.
         if (code !== "JWT_SESSION_ERROR")
           log().error({ code, err: cause instanceof Error ? cause : cause.error }, "Sign-in failed");
       },
@@ -58,14 +48,30 @@ export function authOptions(): NextAuthOptions {
   };
 }
 
-/** A JWT cannot be revoked, so each request checks it against the person's row. */
-export const signedInActor = cache(async (): Promise<Actor | null> => {
+/** Takes the epoch that was read with the password, so that a change of password meanwhile ends this too. */
+export async function startSession(client: Transaction, person: { id: number; sessionEpoch: number }) {
+  const { id } = await client.browserSession.create({
+    data: {
+      id: newSecret(),
+      personId: person.id,
+      epoch: person.sessionEpoch,
+      expiresAt: new Date(Date.now() + LIFETIME_SECONDS * 1000),
+    },
+  });
+  return id;
+}
+
+export async function currentSessionId(): Promise<string | undefined> {
   // Pages must be known as dynamic before they touch the runtime, which a build does not have.
   await connection();
-  const session = await getServerSession(authOptions());
-  if (!session) return null;
-  return db().person.findUnique({
-    where: { id: session.personId, sessionEpoch: session.epoch, removedAt: null },
-    select: actorFields,
-  });
+  return (await getServerSession(await sessionOptions()))?.id;
+}
+
+export const signedInActor = cache(async (): Promise<Actor | null> => {
+  const id = await currentSessionId();
+  if (!id) return null;
+  const [actor] = await db().$queryRaw<Actor[]>`
+    SELECT people.id, email, name, role::text FROM browser_sessions JOIN people ON people.id = person_id
+    WHERE browser_sessions.id = ${id} AND epoch = session_epoch AND expires_at > now() AND removed_at IS NULL`;
+  return actor ?? null;
 });

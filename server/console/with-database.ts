@@ -31,13 +31,20 @@ export async function withExisting<Result>(
  * meanwhile, so ask the person for anything beforehand.
  */
 export function withDatabase<Result>(storage: Storage, work: () => Promise<Result>): Promise<Result> {
-  const { publicUrl, secret = "" } = readConfig([], process.env);
+  const { publicUrl, providers, secret = "" } = readConfig([], process.env);
   return withExisting(storage, (database, migrations) => {
     if (migrations.length < knownMigrations().length)
       throw new StartError(
         `An older release wrote ${database.name}: run \`hookline serve\` once to migrate it.`,
       );
-    setRuntime({ database: prismaClientOf(database), fragments: Prisma, secret, publicUrl, isDemo: false });
+    setRuntime({
+      database: prismaClientOf(database),
+      fragments: Prisma,
+      secret,
+      publicUrl,
+      providers,
+      isDemo: false,
+    });
     return work();
   });
 }

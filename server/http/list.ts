@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Role } from "@/core/roles";
 import { Refusal } from "../errors";
 import { hideNames, personFilterOf } from "../hidden-names";
 import { csvResponse } from "./csv";
@@ -37,17 +38,23 @@ export interface ListDefinition<Query, Row> {
   load(this: void, query: Query, page: Page): Promise<List<Row>>;
   /** Set for a list that is too large to load at once. Rows that arrive meanwhile shift its pages. */
   idOf?(this: void, row: Row): string;
+  /** As for a route. */
+  showsNames?: boolean;
 }
 
 type Paging = v.InferOutput<typeof pagingSchema>;
 
-/** A route that any viewer may read, as one page of JSON or as a CSV file of the whole list. */
-export function listRoute<Query extends Paging, Row extends object>(list: ListDefinition<Query, Row>) {
-  return route({ access: "viewer", query: list.querySchema }, ({ query }) => answerList(list, query));
+/** A route that answers with one page of JSON, or with a CSV file of the whole list. */
+export function listRoute<Query extends Paging, Row extends object>(
+  list: ListDefinition<Query, Row>,
+  access: Role = "viewer",
+) {
+  const { querySchema, columns, showsNames } = list;
+  return route({ access, query: querySchema, columns, showsNames }, ({ query }) => answerList(list, query));
 }
 
 export async function answerList<Query extends Paging, Row extends object>(
-  { name, columns, load, idOf }: Omit<ListDefinition<Query, Row>, "querySchema">,
+  { name, columns, load, idOf, showsNames }: Omit<ListDefinition<Query, Row>, "querySchema">,
   query: Query,
 ): Promise<List<Row> | Response> {
   const { limit, offset, format } = query;
@@ -61,7 +68,7 @@ export async function answerList<Query extends Paging, Row extends object>(
     );
   }
   // A file is sent after the route has answered. The route has checked that a person filter is the viewer's own.
-  const shown = (rows: Row[]) => hideNames(rows, personFilterOf(query));
+  const shown = async (rows: Row[]) => (showsNames ? rows : hideNames(rows, personFilterOf(query)));
   async function* pages() {
     yield await shown(first.rows);
     if (!idOf || limit !== undefined) return;

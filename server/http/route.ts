@@ -7,6 +7,7 @@ import { Refusal } from "../errors";
 import { checkPersonFilter, hideNames } from "../hidden-names";
 import { runtime } from "../runtime";
 import { answerFault } from "./answer-fault";
+import { auditExport } from "./audit-export";
 import { describeIssue } from "./fields";
 import { readJson } from "./read-json";
 
@@ -24,6 +25,16 @@ interface Definition<Access, Params, Query, Body> {
   maxBodyBytes?: number;
   /** It manages the team and tells nothing of anyone's work, so it names people even where names are hidden. */
   showsNames?: boolean;
+  /** A list's columns, for the OpenAPI description. */
+  columns?: readonly string[];
+  /** Puts each answer in the audit log. A CSV file gets there without this. */
+  exports?: "policy";
+}
+
+/** A handler that carries its definition, from which the OpenAPI description is made. */
+export interface Route {
+  (request: Request, context: { params: Promise<unknown> }): Promise<Response>;
+  definition: Definition<Role | "anyone", unknown, unknown, unknown>;
 }
 
 interface Input<Access, Params, Query, Body> {
@@ -31,7 +42,10 @@ interface Input<Access, Params, Query, Body> {
   params: Params;
   query: Query;
   body: Body;
+  request: Request;
 }
+
+export const DEFAULT_CREDENTIALS = ["session", "api"] as const;
 
 /** For what a recorder calls. */
 export const ANY_CREDENTIAL = ["session", "api", "machine"] as const;
@@ -40,10 +54,10 @@ export const ANY_CREDENTIAL = ["session", "api", "machine"] as const;
 export function route<Access extends Role | "anyone", Params, Query, Body>(
   definition: Definition<Access, Params, Query, Body>,
   handle: (input: Input<Access, Params, Query, Body>) => unknown,
-) {
-  return async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
+): Route {
+  const answer = async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
     try {
-      const { access, credentials = ["session", "api"], maxBodyBytes = DEFAULT_MAX_BODY_BYTES } = definition;
+      const { access, credentials = DEFAULT_CREDENTIALS, maxBodyBytes = DEFAULT_MAX_BODY_BYTES } = definition;
       const check = async () => (access === "anyone" ? undefined : admit(request, access, credentials));
       let actor = await check();
       const entries = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
@@ -53,16 +67,22 @@ export function route<Access extends Role | "anyone", Params, Query, Body>(
       const body = definition.body && parse(definition.body, await readJson(request, maxBodyBytes));
       // A body that is sent slowly must not outlast its sender's removal.
       if (performance.now() - askedAt > SLOW_BODY_MS) actor = await check();
-      const input = { actor, params, query, body };
+      const input = { actor, params, query, body, request };
       if (!definition.showsNames) await checkPersonFilter(query, actor?.id);
       const result = await handle(input as Input<Access, Params, Query, Body>);
       if (!definition.showsNames) await hideNames(result, actor?.id);
-      return result instanceof Response ? result : Response.json(result ?? {});
+      if (!(result instanceof Response)) return Response.json(result ?? {});
+      const isCsv = result.headers.get("content-type")?.startsWith("text/csv");
+      const exported = isCsv ? "csv" : definition.exports;
+      if (actor && exported) await auditExport(actor, exported, new URL(request.url));
+      return result;
     } catch (error) {
-      if (error instanceof Refusal) return Response.json({ error: error.message }, { status: error.status });
+      if (error instanceof Refusal)
+        return Response.json({ error: error.message }, { status: error.status, headers: error.headers });
       return answerFault(error);
     }
   };
+  return Object.assign(answer, { definition });
 }
 
 async function admit(request: Request, role: Role, credentials: readonly string[]): Promise<Actor> {

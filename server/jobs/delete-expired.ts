@@ -8,5 +8,7 @@ export const deleteExpiredJob: Job = {
     const where = { expiresAt: { lt: new Date() } };
     await db().login.deleteMany({ where });
     await db().invitation.deleteMany({ where });
+    await db().browserSession.deleteMany({ where });
+    await db().rateLimit.deleteMany({ where });
   },
 };

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import * as v from "valibot";
+import { readAccessConfig } from "../auth/access-config";
 import { emailSchema, passwordSchema } from "../auth/account-fields";
 import type { Storage } from "../database/connect";
 import { StartError } from "../errors";
@@ -69,6 +70,7 @@ export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
       password: settings.HOOKLINE_ADMIN_PASSWORD,
       token: settings.HOOKLINE_ADMIN_TOKEN,
     },
+    ...readAccessConfig(withoutEmpty(env), host),
     isDemo: demo,
   };
 }
@@ -79,8 +81,11 @@ export function readStorage(data: string | undefined, env: NodeJS.ProcessEnv): S
   return { databaseUrl: DATABASE_URL, dataFolder: resolve(data ?? HOOKLINE_DATA ?? defaultDataFolder(env)) };
 }
 
+const withoutEmpty = (env: NodeJS.ProcessEnv) =>
+  Object.fromEntries(Object.entries(env).filter(([, value]) => value));
+
 function readSettings<Output>(schema: v.GenericSchema<unknown, Output>, env: NodeJS.ProcessEnv): Output {
-  const parsed = v.safeParse(schema, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  const parsed = v.safeParse(schema, withoutEmpty(env));
   if (!parsed.success) throw new StartError(describeIssue(parsed.issues[0]));
   return parsed.output;
 }

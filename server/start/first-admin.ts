@@ -1,4 +1,6 @@
+import { audit } from "../audit";
 import { issueInvitation } from "../auth/invitations";
+import { joinTeam, lockPeople } from "../auth/join-team";
 import { hashPassword } from "../auth/passwords";
 import { issueToken } from "../auth/tokens";
 import { db } from "../database";
@@ -11,7 +13,7 @@ import type { Config } from "./config";
  */
 export function prepareFirstAdmin({ email, password, token }: Config["admin"]): Promise<string | undefined> {
   return db().$transaction(async (transaction) => {
-    await transaction.$executeRaw`LOCK TABLE people IN SHARE ROW EXCLUSIVE MODE`;
+    await lockPeople(transaction);
     if ((await transaction.person.count()) > 0) return undefined;
     await transaction.invitation.deleteMany();
     if (!email && !password && !token) return (await issueInvitation(transaction, { role: "admin" })).path;
@@ -20,16 +22,17 @@ export function prepareFirstAdmin({ email, password, token }: Config["admin"]): 
         `To create the first admin without a browser, also set HOOKLINE_ADMIN_${email ? "PASSWORD" : "EMAIL"}.`,
       );
     }
-    const admin = await transaction.person.create({
-      data: {
-        email,
-        name: email.replace(/@.*/, ""),
-        role: "admin",
-        passwordHash: await hashPassword(password),
-      },
-    });
-    if (token)
-      await issueToken(transaction, { personId: admin.id, kind: "api", name: "HOOKLINE_ADMIN_TOKEN" }, token);
+    const passwordHash = await hashPassword(password);
+    const admin = await joinTeam(
+      transaction,
+      { email, name: email.replace(/@.*/, ""), role: "admin", passwordHash, isEmailVouched: true },
+      { through: "HOOKLINE_ADMIN_EMAIL" },
+    );
+    if (token) {
+      const named = { name: "HOOKLINE_ADMIN_TOKEN", kind: "api" } as const;
+      await issueToken(transaction, { ...named, personId: admin.id }, token);
+      await audit(transaction, null, "token.created", named);
+    }
     return undefined;
   });
 }

@@ -8,6 +8,7 @@ import { reportFailure } from "../console/report-failure";
 import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
 import type { TeamSize } from "../demo/sample-team";
+import { guardRequests } from "../http/guard-requests";
 import { startMaintenance, tendEmbedded } from "../jobs/maintenance";
 import { startLog } from "../observability/start-log";
 import { setRuntime } from "../runtime";
@@ -41,7 +42,7 @@ async function serveDemo(config: Config): Promise<void> {
   const dataFolder = await mkdtemp(join(tmpdir(), "hookline-demo-"));
   try {
     await serveUntilSignal(
-      { ...config, dataFolder, databaseUrl: undefined, secret: undefined },
+      { ...config, dataFolder, databaseUrl: undefined, secret: undefined, providers: [] },
       { people: 8, repos: 3, sessionsADay: 1.2 },
     );
   } finally {
@@ -50,7 +51,7 @@ async function serveDemo(config: Config): Promise<void> {
 }
 
 async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void> {
-  const { dataFolder, databaseUrl, publicUrl, isDemo } = config;
+  const { dataFolder, databaseUrl, publicUrl, providers, isDemo } = config;
   const listener = await listen(config.host, config.port);
   const origin = publicUrl ?? `http://${hostForLinks(config.host)}:${listener.port}`;
   if (!databaseUrl || !config.secret) await createDataFolder(dataFolder);
@@ -62,12 +63,12 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
   const [database, app] = await Promise.all([openDatabase(config), loadApp(origin, listener.port)]);
   try {
     const secret = config.secret ?? (await loadSecret(dataFolder));
-    setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, isDemo });
+    setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, providers, isDemo });
     const setupPath = await prepareFirstAdmin(config.admin);
     const stopMaintenance = await startMaintenance(!databaseUrl);
     if (sample) await fillPrivately(app, sample, !databaseUrl, stopping.signal);
     if (stopping.signal.aborted) return await stopMaintenance();
-    listener.serve(app);
+    listener.serve(guardRequests(app, config));
     const place = isDemo
       ? "a demo: all data is made up, and is deleted when it stops"
       : databaseUrl

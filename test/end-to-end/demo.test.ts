@@ -100,7 +100,11 @@ describe("the demo", { timeout: 180_000 }, () => {
           "/policy?show=history",
           "/policy?show=adoption",
           "/policy/recursive-delete",
-          "/settings",
+          "/settings/account",
+          "/settings/team",
+          "/settings/tokens",
+          "/settings/prices",
+          "/settings/audit",
         ];
         for (const path of pages) {
           await openPage(page, path);

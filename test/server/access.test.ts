@@ -1,119 +1,235 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { Validator } from "@seriousme/openapi-schema-validator";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { hasRole, type Role } from "@/core/roles";
 import {
   ADMIN,
   addPerson,
   describeOnEachDatabase,
+  requestAs,
   type Server,
   signIn,
   startServer,
 } from "../support/server";
 
-const filesNamed = (name: string) =>
-  readdirSync("app", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(name));
+const filesNamed = (name: RegExp) =>
+  readdirSync("app", { recursive: true, encoding: "utf8" }).filter((file) => name.test(file));
+const sourceOf = (file: string) => readFileSync(join("app", file), "utf8");
 const pathOf = (file: string) =>
   join("/", dirname(file))
-    .replace(/\/\(\w+\)/, "")
-    .replace(/\[\w+\]/g, "999") || "/";
+    .replace(/\/\([\w-]+\)/g, "")
+    .replace(/\[(\w+)\]/g, "{$1}") || "/";
+const filled = (path: string) => path.replace(/\{\w+\}/g, "999");
+const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 
-const routes = filesNamed("route.ts")
-  .filter((file) => !file.includes("nextauth"))
-  .flatMap((file) =>
-    [...readFileSync(join("app", file), "utf8").matchAll(/export \D+? (GET|POST|PUT|PATCH|DELETE)\b/g)].map(
-      ([, method]) => `${method} ${pathOf(file)}`,
-    ),
-  );
+/** Read from the source and not from the server, which knows only of routes that declare their access. */
+const routeFiles = filesNamed(/\broute\.\w+$/).filter((file) => !file.startsWith("api/auth/[...nextauth]"));
+const methodsOf = (file: string) =>
+  new Set(sourceOf(file).match(/\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\b(?= *[=(,}:])/g));
+const routes = routeFiles.flatMap((file) =>
+  [...methodsOf(file)].map((method) => `${method} ${pathOf(file)}`),
+);
 
+const sections = [
+  ...sourceOf("(dashboard)/settings/sections.ts").matchAll(/slug: "([\w-]+)",[^}]*?access: "(\w+)"/g),
+];
+const pages = [
+  ...filesNamed(/\bpage\.\w+$/).map((file) => ({
+    path: pathOf(file),
+    access: sourceOf(file).includes("await requireSignIn(") ? "viewer" : undefined,
+  })),
+  ...sections.map(([, slug, access]) => ({ path: `/settings/${slug}`, access })),
+];
+
+/* What is open to each of the least trusted callers. A new route joins one of these lists only on purpose. */
+const OPEN_PAGES = ["/invite/{secret}", "/sign-in"];
 const OPEN = [
   "GET /api/health",
   "POST /api/v1/invitations/accept",
   "POST /api/v1/login",
   "POST /api/v1/login/poll",
 ];
+const FOR_MACHINES = [
+  "DELETE /api/v1/me/token",
+  "GET /api/v1/me",
+  "GET /api/v1/policies",
+  "GET /api/v1/repos/{id}/layers",
+  "GET /api/v1/repos/{id}/plugin",
+  "GET /api/v1/repos/{id}/policy",
+  "GET /api/v1/repos/{id}/settings",
+  "POST /api/v1/events",
+  "POST /api/v1/policies",
+];
+const VIEWERS_WRITES = [
+  "DELETE /api/v1/me/sessions",
+  "DELETE /api/v1/me/token",
+  "DELETE /api/v1/tokens/{id}",
+  "PATCH /api/v1/me/account",
+  "POST /api/v1/me/password",
+  "POST /api/v1/repos/{id}/backtest",
+  "POST /api/v1/tokens",
+];
+const MEMBERS_WRITES = [
+  "DELETE /api/v1/proposals/{id}",
+  "POST /api/v1/changes",
+  "POST /api/v1/events",
+  "POST /api/v1/events/{id}/mark",
+  "POST /api/v1/login/decision",
+  "POST /api/v1/policies",
+  "POST /api/v1/suggestions/dismissal",
+];
 
-describeOnEachDatabase("access", (database) => {
-  let server: Server;
-  beforeAll(async () => void (server = await startServer(database)));
+describe("every route", () => {
+  let server: Server, description: any;
+  beforeAll(async () => {
+    server = await startServer();
+    description = await server.get("/openapi.json");
+  });
   afterAll(() => server.dispose());
 
-  /** The routes that let these headers past the access check. With no body, none of them changes anything. */
+  const operationOf = (route: string) => {
+    const [method, path] = route.split(" ");
+    return description.paths[path!]?.[method!.toLowerCase()];
+  };
+  const isWrite = (route: string) => !route.startsWith("GET") && !OPEN.includes(route);
+
+  /** The routes that let these headers past the access check. None is sent a body. */
   async function reachable(headers: Record<string, string>, among = routes) {
-    const reached = [];
-    for (const route of among) {
+    const reached: string[] = [];
+    const endsCaller = (route: string) => Number(route === "DELETE /api/v1/me/token");
+    for (const route of among.toSorted((a, b) => endsCaller(a) - endsCaller(b))) {
       const [method, path] = route.split(" ");
-      const { status } = await fetch(server.url + path, { method, headers });
-      expect(status, route).toBeLessThan(500);
-      if (status !== 401 && status !== 403) reached.push(route);
+      const response = await fetch(server.url + filled(path!), { method, headers });
+      await response.body?.cancel();
+      expect(response.status, route).toBeLessThan(500);
+      if (response.status !== 401 && response.status !== 403) reached.push(route);
     }
     return reached.sort();
   }
-  const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
-  const writes = routes.filter((route) => !route.startsWith("GET") && !OPEN.includes(route));
 
-  test("strangers reach only health, invitations, login, sign-in and the recorder", async () => {
-    expect(await reachable({})).toEqual(OPEN);
-    expect(await reachable(bearer("not-a-token"))).toEqual(OPEN);
-    const pages = [];
-    for (const path of filesNamed("page.tsx").map(pathOf)) {
-      const response = await fetch(server.url + path, { redirect: "manual" });
-      if (!response.headers.get("location")?.startsWith("/sign-in")) pages.push(path);
+  async function openedPages(headers: Record<string, string>) {
+    const opened = [];
+    for (const { path } of pages) {
+      const response = await fetch(server.url + filled(path), { headers, redirect: "manual" });
+      const isRefused = /needs the \w+ role/.test(await response.text());
+      expect(response.status, path).toBeLessThan(500);
+      if (!isRefused && !response.headers.get("location")?.startsWith("/sign-in")) opened.push(path);
     }
-    expect(pages.sort()).toEqual(["/invite/999", "/sign-in"]);
+    return opened.sort();
+  }
+
+  test("declares its access, and holds each kind of caller to it", async () => {
+    expect(routeFiles.filter((file) => methodsOf(file).size === 0)).toEqual([]);
+    expect(
+      routes.filter((route) => !operationOf(route)?.["x-access"]),
+      "not made with route()",
+    ).toEqual([]);
+    expect(
+      pages
+        .filter(({ access }) => !access)
+        .map(({ path }) => path)
+        .sort(),
+      "no requireSignIn",
+    ).toEqual(OPEN_PAGES);
+    expect(
+      filesNamed(/\.tsx?$/).filter((file) => sourceOf(file).includes('"use server"')),
+      "a server action",
+    ).toEqual([]);
+
+    const [viewer, member, admin, removed] = [
+      await addPerson(server, "viewer"),
+      await addPerson(server, "member"),
+      await addPerson(server, "admin"),
+      await addPerson(server, "admin"),
+    ];
+    await server.request("DELETE", `/people/${removed.id}`);
+    const ci = await server.post("/tokens", { name: "ci", kind: "ci" });
+    const callers: [string, Record<string, string>, Role?, string?][] = [
+      ["stranger", {}],
+      ["unknown token", bearer("not-a-token")],
+      ["removed person", { cookie: removed.cookie }],
+      ["removed person's API token", bearer(removed.token)],
+      ["removed person's machine", bearer(removed.machineToken)],
+      ["viewer", { cookie: viewer.cookie }, "viewer", "session"],
+      ["viewer's API token", bearer(viewer.token), "viewer", "api"],
+      ["member", { cookie: member.cookie }, "member", "session"],
+      ["member's machine", bearer(member.machineToken), "member", "machine"],
+      ["CI token", bearer(ci.token), "member", "machine"],
+      ["admin's machine", bearer(admin.machineToken), "admin", "machine"],
+      ["admin", { cookie: admin.cookie }, "admin", "session"],
+    ];
+    const reached: Record<string, string[]> = {};
+    for (const [name, headers, role, credential] of callers) {
+      const mayCall = (route: string) => {
+        const { "x-access": access, security } = operationOf(route);
+        return (
+          access === "anyone" ||
+          (role && hasRole(role, access) && security.some((way: object) => credential! in way))
+        );
+      };
+      const mayOpen = pages.filter(
+        ({ access }) => !access || (credential === "session" && hasRole(role!, access as Role)),
+      );
+      expect.soft(await openedPages(headers), name).toEqual(mayOpen.map(({ path }) => path).sort());
+      reached[name] = await reachable(headers);
+      expect.soft(reached[name], name).toEqual(routes.filter(mayCall).sort());
+    }
+
+    expect.soft(reached.stranger).toEqual(OPEN.toSorted());
+    expect.soft(reached["admin's machine"]).toEqual([...OPEN, ...FOR_MACHINES].sort());
+    expect.soft(reached.viewer!.filter(isWrite)).toEqual(VIEWERS_WRITES.toSorted());
+    expect.soft(reached.member!.filter(isWrite)).toEqual([...VIEWERS_WRITES, ...MEMBERS_WRITES].sort());
+    expect(viewer.machineToken).toBeUndefined();
     expect(await (await fetch(`${server.url}/hookline.mjs`)).text()).toBe(
       readFileSync("dist/hookline.mjs", "utf8"),
     );
   });
 
-  test("each role changes only what it should", async () => {
-    const forViewers = [
-      "POST /api/v1/repos/999/backtest",
-      "DELETE /api/v1/me/token",
-      "DELETE /api/v1/tokens/999",
-      "POST /api/v1/tokens",
-    ];
-    const viewer = await addPerson(server, "viewer");
-    expect(viewer.machineToken).toBeUndefined();
-    expect(await reachable({ cookie: viewer.cookie }, writes)).toEqual(forViewers.toSorted());
-    const member = await addPerson(server, "member");
-    expect(await reachable({ cookie: member.cookie }, writes)).toEqual(
-      [
-        ...forViewers,
-        "POST /api/v1/events",
-        "POST /api/v1/login/decision",
-        "POST /api/v1/changes",
-        "DELETE /api/v1/proposals/999",
-        "POST /api/v1/events/999/mark",
-        "POST /api/v1/suggestions/dismissal",
-        "POST /api/v1/policies",
-      ].sort(),
+  test("refuses a write that another site makes with a session", async () => {
+    const cookie = await signIn(server, ADMIN);
+    const writes = routes.filter(isWrite);
+    expect(await reachable({ cookie, "sec-fetch-site": "same-site" }, writes)).toEqual([]);
+    expect(await reachable({ cookie, origin: "http://other.example.com" }, writes)).toEqual([]);
+    expect(await reachable({ cookie, origin: "null" }, writes)).toEqual([]);
+    expect(await reachable({ cookie, origin: server.url }, writes)).toEqual(
+      await reachable({ cookie }, writes),
     );
   });
 
-  test("a machine's token sends events and reads policy, even an admin's", async () => {
-    const { machineToken } = await addPerson(server, "admin");
-    const others = routes.filter((route) => !OPEN.includes(route) && route !== "DELETE /api/v1/me/token");
-    expect(await reachable(bearer(machineToken), others)).toEqual([
-      "GET /api/v1/me",
-      "GET /api/v1/policies",
-      "GET /api/v1/repos/999/layers",
-      "GET /api/v1/repos/999/plugin",
-      "GET /api/v1/repos/999/policy",
-      "GET /api/v1/repos/999/settings",
-      "POST /api/v1/events",
-      "POST /api/v1/policies",
-    ]);
+  test("is in a valid OpenAPI description, with its own schemas", async () => {
+    expect(await new Validator().validate(description)).toEqual({ valid: true });
+    const ids = routes.map((route) => operationOf(route).operationId);
+    expect(new Set(ids).size).toBe(routes.length);
+    for (const route of routes) {
+      const inPath = operationOf(route).parameters.filter((each: any) => each.in === "path" && each.required);
+      expect(inPath.map(({ name }: any) => `{${name}}`).sort(), route).toEqual(
+        (route.match(/\{\w+\}/g) ?? []).sort(),
+      );
+    }
+    expect(
+      operationOf("PATCH /api/v1/repos/{id}/rules/{rule}").requestBody.content["application/json"].schema,
+    ).toMatchObject({
+      required: ["stage", "reason"],
+      properties: { stage: { enum: ["off", "log", "warn", "ask", "block"] } },
+    });
+    const commands = operationOf("GET /api/v1/commands");
+    expect(commands.parameters).toContainEqual(
+      expect.objectContaining({ name: "from", in: "query", required: false }),
+    );
+    expect(
+      commands.responses[200].content["application/json"].schema.properties.rows.items.properties,
+    ).toHaveProperty("runs");
   });
+});
 
-  test("another site cannot write with a session", async () => {
-    const cookie = await signIn(server, ADMIN);
-    expect(await reachable({ cookie, "sec-fetch-site": "same-site" }, writes)).toEqual([]);
-    expect(await reachable({ cookie, origin: "http://other.example.com" }, writes)).toEqual([]);
-    expect(await reachable({ cookie, origin: server.url }, writes)).toEqual(writes.toSorted());
-  });
+describeOnEachDatabase("access", (database) => {
+  let server: Server;
+  beforeAll(async () => void (server = await startServer(database)));
+  afterAll(() => server.dispose());
 
   test("a revoked token and a removed person stop at once", async () => {
     const person = await addPerson(server, "member");
@@ -126,8 +242,8 @@ describeOnEachDatabase("access", (database) => {
       body: { error: expect.stringContaining("revoked") },
     });
     await server.request("DELETE", `/people/${person.id}`);
-    expect(await reachable({ cookie: person.cookie })).toEqual(OPEN);
-    expect(await reachable(bearer(person.token))).toEqual(OPEN);
+    expect((await requestAs(server, person.cookie, "GET", "/me")).status).toBe(401);
+    expect((await server.request("GET", "/me", undefined, person.token)).status).toBe(401);
     expect(await signIn(server, person)).toBe("");
   });
 

@@ -13,7 +13,7 @@ export const ADMIN = {
   password: "made-up password",
   token: "made-up-admin-token-for-tests",
 };
-const HEADLESS = {
+export const HEADLESS = {
   HOOKLINE_ADMIN_EMAIL: ADMIN.email,
   HOOKLINE_ADMIN_PASSWORD: ADMIN.password,
   HOOKLINE_ADMIN_TOKEN: ADMIN.token,
@@ -155,18 +155,45 @@ export async function startServer(
   };
 }
 
-/** Signs in as a browser would, and returns the session's cookie, or "" if refused. */
-export async function signIn(server: Server, { email, password }: { email: string; password: string }) {
-  const cookiesOf = (response: Response) =>
-    response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]!);
-  const csrf = await fetch(`${server.url}/api/auth/csrf`);
-  const answer = await fetch(`${server.url}/api/auth/callback/credentials`, {
+export const cookiesOf = (response: Response) =>
+  response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]!);
+
+/** Posts a form to next-auth as its client would. */
+export async function postAuthForm(
+  { url }: { url: string },
+  path: string,
+  fields: Record<string, string> = {},
+  { cookie = "", ...headers }: Record<string, string> = {},
+) {
+  const csrf = await fetch(`${url}/api/auth/csrf`, { headers });
+  return fetch(`${url}/api/auth/${path}`, {
     method: "POST",
     redirect: "manual",
-    headers: { cookie: cookiesOf(csrf).join("; ") },
-    body: new URLSearchParams({ email, password, csrfToken: (await csrf.json()).csrfToken }),
+    headers: { ...headers, cookie: [...cookiesOf(csrf), cookie].join("; ") },
+    body: new URLSearchParams({ ...fields, json: "true", csrfToken: (await csrf.json()).csrfToken }),
   });
+}
+
+/** Signs in as a browser would, and returns the session's cookie, or "" if refused. */
+export async function signIn(server: Server, { email, password }: { email: string; password: string }) {
+  const answer = await postAuthForm(server, "callback/credentials", { email, password });
   return cookiesOf(answer).find((cookie) => cookie.includes("session-token")) ?? "";
+}
+
+/** Calls the API with a browser's session. */
+export async function requestAs(
+  server: Server,
+  cookie: string,
+  method: string,
+  path: string,
+  body?: unknown,
+) {
+  const response = await fetch(`${server.url}/api/v1${path}`, {
+    method,
+    headers: { cookie },
+    ...(body !== undefined && { body: JSON.stringify(body) }),
+  });
+  return { status: response.status, body: await response.json() };
 }
 
 /** Invites a made-up person, who accepts and creates a token of each kind that their role allows. */
@@ -183,14 +210,8 @@ export async function addPerson(
   const { url } = await server.post("/invitations", { role });
   await server.post("/invitations/accept", { ...account, secret: url.split("/").at(-1) }, null);
   const cookie = await signIn(server, account);
-  const newToken = async (kind: string) => {
-    const response = await fetch(`${server.url}/api/v1/tokens`, {
-      method: "POST",
-      headers: { cookie },
-      body: JSON.stringify({ name: kind, kind }),
-    });
-    return (await response.json()).token;
-  };
+  const newToken = async (kind: string) =>
+    (await requestAs(server, cookie, "POST", "/tokens", { name: kind, kind })).body.token;
   const { id } = (await server.get("/people")).rows.find((person: any) => person.email === account.email);
   return { ...account, id, cookie, token: await newToken("api"), machineToken: await newToken("machine") };
 }

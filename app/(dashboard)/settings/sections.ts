@@ -1,13 +1,14 @@
 import type { ComponentType } from "react";
 import type { Role } from "@/core/roles";
+import { AuditLog } from "@/features/audit/client";
 import { NamesCard } from "@/features/privacy/client";
-import { ConnectCard, PeopleCard, TokensCard } from "@/features/team/client";
 import {
   MachineCard,
   PersonalWebhooksCard,
   PrivateHostsCard,
   TeamWebhooksCard,
 } from "@/features/notifications/client";
+import { AccountCards, ConnectCard, DomainsCard, PeopleCard, TokensCard } from "@/features/team/client";
 import { PricesCard } from "@/features/usage/client";
 
 interface Section {
@@ -20,7 +21,8 @@ interface Section {
 }
 
 export const SECTIONS: Section[] = [
-  { slug: "team", label: "Team", access: "viewer", cards: [PeopleCard] },
+  { slug: "account", label: "Account", access: "viewer", cards: [AccountCards] },
+  { slug: "team", label: "Team", access: "viewer", cards: [PeopleCard, DomainsCard] },
   { slug: "tokens", label: "Tokens", access: "viewer", cards: [TokensCard, ConnectCard] },
   { slug: "privacy", label: "Privacy", access: "viewer", cards: [NamesCard] },
   {
@@ -30,4 +32,5 @@ export const SECTIONS: Section[] = [
     cards: [PersonalWebhooksCard, MachineCard, TeamWebhooksCard, PrivateHostsCard],
   },
   { slug: "prices", label: "Prices", access: "viewer", cards: [PricesCard] },
+  { slug: "audit", label: "Audit log", access: "admin", cards: [AuditLog] },
 ];

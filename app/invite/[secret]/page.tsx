@@ -1,14 +1,26 @@
 import Link from "next/link";
-import { findInvitation } from "@/features/team";
+import { redirect } from "next/navigation";
+import { listProviders, openInvitation } from "@/features/team";
 import { JoinForm } from "@/features/team/client";
+import type { PageProps } from "@/server/auth";
+import { TooManyAttempts } from "@/server/http";
 import { buttonClass } from "@/ui/button";
 import { SoloPage } from "@/ui/solo-page";
 
 export const metadata = { title: "Join" };
 
-export default async function InvitePage({ params }: { params: Promise<{ secret: string }> }) {
+type Props = PageProps & { params: Promise<{ secret: string }> };
+
+export default async function InvitePage({ params, searchParams }: Props) {
+  // A provider sends people back here once they are signed in.
+  if ((await searchParams).joined) redirect("/");
   const { secret } = await params;
-  const invitation = await findInvitation(secret);
+  const invitation = await openInvitation(secret).catch((error: unknown) => {
+    if (error instanceof TooManyAttempts) return error;
+    throw error;
+  });
+  if (invitation instanceof TooManyAttempts)
+    return <SoloPage title="Wait a moment" lead={invitation.message} />;
   if (!invitation) {
     return (
       <SoloPage
@@ -27,7 +39,7 @@ export default async function InvitePage({ params }: { params: Promise<{ secret:
       : { title: "Join your team", lead: `You are invited with the ${invitation.role} role.` };
   return (
     <SoloPage {...heading}>
-      <JoinForm secret={secret} email={invitation.email} />
+      <JoinForm providers={listProviders()} secret={secret} email={invitation.email} />
     </SoloPage>
   );
 }

@@ -1,12 +1,8 @@
-import NextAuth from "next-auth";
 import type { NextRequest } from "next/server";
-import { authOptions } from "@/server/auth";
+import { answerAuth } from "@/server/auth/answer-auth";
 
-function handle(
-  request: NextRequest,
-  context: { params: Promise<{ nextauth: string[] }> },
-): Promise<Response> {
-  return NextAuth(request, context, authOptions());
+async function handle(request: NextRequest, { params }: { params: Promise<{ nextauth: string[] }> }) {
+  return answerAuth(request, (await params).nextauth);
 }
 
 export { handle as GET, handle as POST };

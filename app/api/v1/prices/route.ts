@@ -3,6 +3,8 @@ import { route } from "@/server/http";
 
 export const GET = route({ access: "viewer" }, async () => ({ rows: await listPrices() }));
 
-export const POST = route({ access: "admin", body: priceSchema }, ({ body }) => setPrice(body));
+export const POST = route({ access: "admin", body: priceSchema }, ({ actor, body }) => setPrice(actor, body));
 
-export const DELETE = route({ access: "admin", body: priceKeySchema }, ({ body }) => removePrice(body));
+export const DELETE = route({ access: "admin", body: priceKeySchema }, ({ actor, body }) =>
+  removePrice(actor, body),
+);

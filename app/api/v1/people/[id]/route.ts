@@ -3,7 +3,9 @@ import { idParams, route } from "@/server/http";
 
 export const PATCH = route(
   { access: "admin", params: idParams, body: roleChangeSchema },
-  ({ params, body }) => setRole(params.id, body.role),
+  ({ actor, params, body }) => setRole(actor, params.id, body.role),
 );
 
-export const DELETE = route({ access: "admin", params: idParams }, ({ params }) => removePerson(params.id));
+export const DELETE = route({ access: "admin", params: idParams }, ({ actor, params }) =>
+  removePerson(actor, params.id),
+);

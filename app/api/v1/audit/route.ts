@@ -1,0 +1,4 @@
+import { auditList } from "@/features/audit";
+import { listRoute } from "@/server/http";
+
+export const GET = listRoute(auditList, "admin");

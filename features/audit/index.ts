@@ -1,0 +1,1 @@
+export { auditList } from "./list-audit";
