@@ -1,5 +1,6 @@
 /** What a recorder and a server say to each other. Errors are `{ error: "A sentence." }` with a 4xx or 5xx. */
 import type { RepoIdentity } from "./events/schema";
+import type { PriceRow } from "./prices";
 
 export const BATCH_LIMITS = { events: 5000, bytes: 8 * 1024 * 1024 } as const;
 
@@ -68,4 +69,6 @@ export interface Briefing {
   fragileFiles: { path: string; edits: number; breaks: number }[];
   /** At most 10 lines for CLAUDE.md, the best first. `evidence` is a short sentence. */
   suggestions: { line: string; evidence: string }[];
+  /** The team's, each model's newest first, for the cost in a turn's summary. */
+  prices?: PriceRow[];
 }

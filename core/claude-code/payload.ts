@@ -34,6 +34,9 @@ const payloadSchema = v.object({
   trigger: text,
   notification_type: text,
   prompt: text,
+  stop_hook_active: lenient(v.boolean()),
+  last_assistant_message: text,
+  background_tasks: lenient(v.array(v.unknown())),
 });
 
 /** The fields of a hook's input that Hookline reads. */

@@ -5,7 +5,7 @@ import { ELLIPSIS, isAmong, type Command } from "../shell";
 import type { CommandRun } from "./check-results";
 import { readFamily } from "./family";
 
-const NOT_SOURCE =
+export const NOT_SOURCE =
   /(?:^|\/)(?:node_modules|\.git|\.venv|venv|__pycache__|\.\w*cache|\.next|dist|coverage|logs|\.?tmp)(?:\/|$)|(?<!(?:^|\/)src\/(?:.*\/)?)(?<![^/])(?:build|target|out)(?:\/|$)|\.(?:log|out|err|tmp|bak|orig|new|diff|patch|pid|o|a|so|class|jar|pyc|tsbuildinfo|zip|tgz|gz)$|(?<!requirements[\w-]*|CMakeLists)\.txt$/;
 
 const FORMATTER =

@@ -35,7 +35,7 @@ export function withRule(policy: Policy, rule: PolicyRule): Policy {
 export function withStage(policy: Policy, ruleId: string, stage: Stage): Policy {
   const rule = policy.rules.find(({ id }) => id === ruleId);
   if (rule || findBuiltin(ruleId)) return withRule(policy, { ...rule, id: ruleId, stage });
-  const ids = [...policy.rules.map(({ id }) => id), ...BUILTIN_IDS];
+  const ids = [...[...policy.rules, ...(policy.gates ?? [])].map(({ id }) => id), ...BUILTIN_IDS];
   throw new Error(`There is no rule "${ruleId}".${suggestSpelling(ruleId, ids)}`);
 }
 

@@ -23,6 +23,15 @@ function findMistake(gate: Gate): string | undefined {
   if (GATE_ACTIONS.filter((action) => gate[action] !== undefined).length !== 1)
     return `it needs exactly one of "${GATE_ACTIONS.filter(isAllowed).join('", "')}".`;
   if (gate.review && !gate.agent) return '"review" needs "agent", the type of the reviewing subagent.';
+  if (gate.prompt !== undefined) {
+    if (gate.stage === "log")
+      return 'Claude Code runs a "prompt" itself and reports nothing to record, so its "stage" cannot be log.';
+    const unused = (["cwd", "tries", "message", "files"] as const).find(
+      (field) => gate[field] !== undefined && (field !== "files" || gate.on !== "edit"),
+    );
+    if (unused)
+      return `Claude Code runs a "prompt" itself, and cannot apply "${unused}" to it on ${gate.on}.`;
+  }
   if (gate.run?.includes("CLAUDE_FILE_PATHS"))
     return 'Claude Code sets no $CLAUDE_FILE_PATHS. Write "$FILE", with its quotes.';
   return listImpossiblePatterns({ write: gate.files })[0]?.replace('"write"', '"files"');

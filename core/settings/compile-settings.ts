@@ -1,5 +1,6 @@
 import type { Policy, PolicyRule } from "../policy";
 import { findBuiltin } from "../rules";
+import { withGates, withRoomForGates } from "./gate-hooks";
 import { compileScopeHooks, type Hooks } from "./hooks";
 import { formatNativeEntry, listNativeEntries, type NativeEntry } from "./native-entry";
 import { mayStopExcused } from "./overlap";
@@ -55,5 +56,12 @@ export function compileSettings(policy: Policy, scope: SettingsScope = "project"
     if (!entries.includes(entry)) entries.push(entry);
   }
   // Permissions first: they are what a promotion changes, and the hooks are long.
-  return { ...settings, hooks: compileScopeHooks(scope) };
+  return { ...settings, hooks: compileHooksWithGates(policy, scope) };
+}
+
+/** Only a repository's own files name its gates: the others apply in every folder. */
+function compileHooksWithGates(policy: Policy, scope: SettingsScope): Hooks {
+  const hooks = compileScopeHooks(scope);
+  if (scope === "managed") return hooks;
+  return scope === "user" ? withRoomForGates(hooks) : withGates(hooks, policy);
 }

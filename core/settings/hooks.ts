@@ -43,8 +43,22 @@ const TIMEOUT_SECONDS = 10;
 /** The longest wait for a remote approval, and the requests before and after it. */
 const APPROVAL_TIMEOUT_SECONDS = APPROVAL_LIMITS.maxWaitSeconds + 30;
 
+interface Handler {
+  /** In seconds. */
+  timeout: number;
+  statusMessage?: string;
+}
+
+export interface PromptHandler extends Handler {
+  type: "prompt";
+  prompt: string;
+  if?: string;
+  continueOnBlock?: boolean;
+}
+
 export interface HookGroup {
-  hooks: { type: "command"; command: string; timeout: number }[];
+  matcher?: string;
+  hooks: ((Handler & { type: "command"; command: string }) | PromptHandler)[];
 }
 
 export type Hooks = Record<string, HookGroup[]>;

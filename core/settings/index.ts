@@ -10,6 +10,7 @@ export {
   SANDBOX_SETTINGS,
   type Settings,
 } from "./compile-settings";
+export { GATE_EVENTS, withGates, withRoomForGates } from "./gate-hooks";
 export {
   compileHooks,
   compilePluginHooks,

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { PERMISSION_LISTS, type PermissionList } from "./compile-settings";
+import { OUR_PROMPT } from "./gate-hooks";
 import { type HookGroup, OUR_COMMAND } from "./hooks";
 import { JsonDocument } from "./json-document";
 
@@ -7,9 +8,26 @@ import { JsonDocument } from "./json-document";
 export type Emptied = Record<string, string>;
 
 /** The keys that decide what a hook does, in one order whatever the file's. */
-const GROUP_KEYS = ["matcher", "hooks", "type", "command", "args", "timeout", "async", "if", "onFailure"];
+const GROUP_KEYS = [
+  "matcher",
+  "hooks",
+  "type",
+  "command",
+  "args",
+  "timeout",
+  "async",
+  "if",
+  "onFailure",
+  "prompt",
+  "continueOnBlock",
+  "statusMessage",
+];
 
-const ourHandlerSchema = v.object({ command: v.pipe(v.string(), v.regex(OUR_COMMAND)) });
+const ourCommandSchema = v.object({ command: v.pipe(v.string(), v.regex(OUR_COMMAND)) });
+const ourHandlerSchema = v.union([
+  ourCommandSchema,
+  v.object({ prompt: v.pipe(v.string(), v.regex(OUR_PROMPT)) }),
+]);
 const groupSchema = v.object({ hooks: v.array(v.unknown()) });
 
 /** The text of one of Claude Code's settings files. Nothing but our entries changes. */
@@ -40,20 +58,26 @@ export class SettingsDocument {
     return this.document.get([key]);
   }
 
-  /** The events that have an entry of ours. */
+  /** The events that run the recorder. */
   listHookedEvents(): string[] {
-    return this.listEvents().filter((event) => this.findOurHandlers(event).length > 0);
+    return this.listEvents().filter((event) => this.findOurHandlers(event, ourCommandSchema).length > 0);
+  }
+
+  /** Whether an event has exactly these entries of ours. */
+  hasHooks(event: string, wanted: HookGroup[] = []): boolean {
+    const indexes = new Set(this.findOurHandlers(event).map(({ group }) => group));
+    const groups = [...indexes].map((group) => this.document.get(["hooks", event, group]));
+    return JSON.stringify(groups, GROUP_KEYS) === JSON.stringify(wanted, GROUP_KEYS);
   }
 
   /** Leaves exactly these entries of ours. One that is already right keeps its place. */
   setHooks(hooks: Record<string, HookGroup[]>): void {
     for (const event of new Set([...this.listEvents(), ...Object.keys(hooks)])) {
       const wanted = hooks[event] ?? [];
-      const ours = this.findOurHandlers(event);
-      const groups = ours.map(({ group }) => this.document.get(["hooks", event, group]));
-      if (JSON.stringify(groups, GROUP_KEYS) === JSON.stringify(wanted, GROUP_KEYS)) continue;
-      for (const { group, handler, isAlone } of ours.reverse()) {
-        this.document.remove(isAlone ? ["hooks", event, group] : ["hooks", event, group, "hooks", handler]);
+      if (this.hasHooks(event, wanted)) continue;
+      for (const { group, handler } of this.findOurHandlers(event).reverse()) {
+        const path = ["hooks", event, group, "hooks"];
+        this.document.remove(this.getList(path).length === 1 ? path.slice(0, -1) : [...path, handler]);
       }
       for (const group of wanted) this.addItem(["hooks", event], group);
       this.tidy(["hooks", event]);
@@ -79,16 +103,14 @@ export class SettingsDocument {
     return Object.keys(this.document.get(["hooks"]) ?? {});
   }
 
-  private findOurHandlers(event: string) {
+  private findOurHandlers(event: string, schema: v.GenericSchema = ourHandlerSchema) {
     return this.getList(["hooks", event]).flatMap((value, group) => {
       const handlers = v.is(groupSchema, value) ? value.hooks : [];
-      return handlers.flatMap((candidate, handler) =>
-        v.is(ourHandlerSchema, candidate) ? [{ group, handler, isAlone: handlers.length === 1 }] : [],
-      );
+      return handlers.flatMap((candidate, handler) => (v.is(schema, candidate) ? [{ group, handler }] : []));
     });
   }
 
-  private getList(path: string[]): unknown[] {
+  private getList(path: (string | number)[]): unknown[] {
     const value = this.document.get(path);
     return Array.isArray(value) ? value : [];
   }

@@ -1,18 +1,13 @@
 import * as v from "valibot";
 import { TOKEN_KINDS, type TokenKind } from "@/core/events/schema";
+import { modelName, type PriceRow, SPELLING } from "@/core/prices";
 import { isDayOrInstant } from "@/core/time-range";
 import { audit } from "@/server/audit";
 import type { Actor } from "@/server/auth";
 import { db, type Sql, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
 
-/** US dollars for a million tokens of each kind, from a UTC day until the model's next row. */
-export type PriceRow = { model: string; fromDay: string } & Record<TokenKind, number>;
-
-/** What a model's spellings add to its name: a cloud's prefix and version, a date, a context size. */
-const SPELLING = String.raw`^.*anthropic\.|([-@]20\d{6})?(-v\d+(:\d+)?)?(\[\w+\])?$`;
-
-export const modelName = (id: string): string => id.replace(new RegExp(SPELLING, "g"), "");
+export { modelName, type PriceRow };
 
 export const modelNameSql = (column: string): string =>
   `coalesce(nullif(regexp_replace(${column}, '${SPELLING}', '', 'g'), ''), 'unknown')`;

@@ -1,5 +1,7 @@
 import type { PolicyUpload } from "@/core/protocol";
 import { attempt, messageOf } from "../errors";
+import { fetchBriefing } from "../gates/briefing";
+import { trustGates } from "../gates/trust";
 import { findLogin, type Login, originOf } from "../machine/logins";
 import { readBranch } from "../project/checkout";
 import { identifyRepo } from "../project/identity";
@@ -34,6 +36,7 @@ export function describeUpload({ root, checkout, policy }: Project): PolicyUploa
 export async function connectProject(project: Project): Promise<void> {
   attempt(() => adoptUnconnectedEvents(project));
   rememberPolicy(project);
+  trustGates(project);
   const login = findLogin(project.origin);
   if (!login || !project.policy) return;
   try {
@@ -43,5 +46,6 @@ export async function connectProject(project: Project): Promise<void> {
   } catch (error) {
     printError(`${messageOf(error)} The policy will be uploaded with the first event.`);
   }
+  await fetchBriefing(project);
   if (!queueOf(project).isEmpty()) startResident();
 }

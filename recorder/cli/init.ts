@@ -20,13 +20,14 @@ import { openProject } from "../project/project";
 import { hasStatus, Api } from "../sender/api";
 import { type Command, readArgs, readChoice, requireRoot, UsageError } from "./command";
 import { connectProject, readServerUrl } from "./connect";
+import { offerGates } from "./init-gates";
 import { offerNativeEntries } from "./init-native";
 import { logIn } from "./login";
 import { countOf, keepStdoutForJson, print, report } from "./terminal";
 
 export const init: Command = {
   usage:
-    "[--server URL] [--preset observe|strict] [--scope project|local|user] [--adopt-native] [--login] [--allow-http] [--json]",
+    "[--server URL] [--preset observe|strict] [--scope project|local|user] [--adopt-native] [--gates] [--login] [--allow-http] [--json]",
   summary: "Install into the current repository, or upgrade its recorder. Works offline.",
   async run(args) {
     const { values } = readArgs(args, {
@@ -34,6 +35,7 @@ export const init: Command = {
       preset: { type: "string" },
       scope: { type: "string" },
       "adopt-native": { type: "boolean" },
+      gates: { type: "boolean" },
       login: { type: "boolean" },
       "allow-http": { type: "boolean" },
       json: { type: "boolean" },
@@ -49,9 +51,10 @@ export const init: Command = {
       const previous = readSoundPolicy(root);
       const base = makePolicy(previous, preset, server);
       if (values.login && !base.server) throw new UsageError("--login needs a server. Add --server URL.");
-      const { policy, hint } = await offerNativeEntries(root, previous, base, values["adopt-native"]);
+      const native = await offerNativeEntries(root, previous, base, values["adopt-native"]);
+      const { policy, hint } = await offerGates(root, native.policy, values.gates);
       const installed = install(root, previous, policy, scope);
-      print(...hint);
+      print(...native.hint, ...hint);
       const project = openProject(root);
       if (values.login && project.origin && !(await isLoggedIn(project.origin))) {
         await logIn(project.origin, { allowsHttp: values["allow-http"] });
@@ -107,7 +110,7 @@ function install(root: string, previous: Policy | undefined, policy: Policy, wan
       : "It is yours alone: git ignores its files.",
     ...describeEntryChanges({ added: [], removed, kept: [] }),
   );
-  return { scope, rules: policy.rules.length, enforced };
+  return { scope, rules: policy.rules.length, enforced, gates: policy.gates?.length ?? 0 };
 }
 
 async function isLoggedIn(origin: string): Promise<boolean> {

@@ -1,20 +1,25 @@
-import { hashPolicy, type Policy, type PolicyRule } from "@/core/policy";
+import { type Gate, hashPolicy, type Policy, type PolicyRule, stageOfGate } from "@/core/policy";
 
-/** A line for each rule that differs between two policies. */
+/** A rule or a gate, as far as a change to it is told. */
+interface Item {
+  stage: string;
+  /** The hash of all else. */
+  rest: string;
+}
+
+/** A line for each rule, gate and setting that differs between two policies. */
 export function describeChanges(before: Policy | undefined, after: Policy): string[] {
-  const byId = (policy: Policy | undefined) => new Map(policy?.rules.map((rule) => [rule.id, rule]));
-  const [old, current] = [byId(before), byId(after)];
-  const rules = [...new Set([...old.keys(), ...current.keys()])].flatMap((id) => {
-    const change = describeChange(old.get(id), current.get(id));
-    return change ? [`  ${id}: ${change}`] : [];
+  const [old, current] = [listItems(before), listItems(after)];
+  const items = [...new Set([...old.keys(), ...current.keys()])].flatMap((name) => {
+    const change = describeChange(old.get(name), current.get(name));
+    return change ? [`  ${name}: ${change}`] : [];
   });
-  const hashGates = (policy: Policy | undefined) =>
-    hashPolicy({ format: 1, rules: [], gates: policy?.gates });
+  const switched = (["summary", "suggestions"] as const).filter((name) => !before?.[name] !== !after[name]);
   return [
-    ...rules,
+    ...items,
     ...listNewAllowed(before, after).map((entry) => `  allow: added ${entry}`),
     ...listNewAllowed(after, before).map((entry) => `  allow: removed ${entry}`),
-    ...(hashGates(before) === hashGates(after) ? [] : ["  gates: changed"]),
+    ...switched.map((name) => `  ${name}: ${after[name] ? "on" : "off"}`),
   ];
 }
 
@@ -22,13 +27,22 @@ export function listNewAllowed(before: Policy | undefined, after: Policy | undef
   return (after?.allow ?? []).filter((entry) => !before?.allow?.includes(entry));
 }
 
-function describeChange(before: PolicyRule | undefined, after: PolicyRule | undefined): string {
+function listItems(policy: Policy | undefined): Map<string, Item> {
+  const hash = (rules: PolicyRule[], gates: Gate[]) => hashPolicy({ format: 1, rules, gates });
+  const items = new Map<string, Item>();
+  for (const rule of policy?.rules ?? [])
+    items.set(rule.id, { stage: rule.stage, rest: hash([{ ...rule, stage: "off" }], []) });
+  for (const gate of policy?.gates ?? [])
+    items.set(`gate ${gate.id}`, { stage: stageOfGate(gate), rest: hash([], [{ ...gate, stage: "off" }]) });
+  return items;
+}
+
+function describeChange(before: Item | undefined, after: Item | undefined): string {
   if (!after) return "removed";
   if (!before) return `added at ${after.stage}`;
-  const hashRest = (rule: PolicyRule) => hashPolicy({ format: 1, rules: [{ ...rule, stage: "off" }] });
   return [
     before.stage !== after.stage && `${before.stage} → ${after.stage}`,
-    hashRest(before) !== hashRest(after) && "changed",
+    before.rest !== after.rest && "changed",
   ]
     .filter(Boolean)
     .join(", ");

@@ -1,5 +1,5 @@
-import * as v from "valibot";
 import { type Policy, readPolicy } from "@/core/policy";
+import { fetchBriefing } from "../gates/briefing";
 import { applyToAll, describeEntryChanges } from "../install/native-entries";
 import { refreshOwnCopy } from "../install/own-copy";
 import { backUpPolicy, readPolicyFile, updatePolicyFile } from "../install/policy-file";
@@ -75,6 +75,7 @@ export const pull: Command = {
     }
 
     const { backup, entries } = write(project, next, isEdited);
+    await fetchBriefing(openProject(root));
     const isChanged = changes.length + entries.added.length + entries.removed.length > 0;
     report(
       values.json,
@@ -116,7 +117,9 @@ function describeNewPowers(before: Policy | undefined, after: Policy): string[] 
   const section = (heading: string, items: string[]) =>
     items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
   const known = listGateCommands(before);
-  const commands = listGateCommands(after).filter((command) => !known.includes(command));
+  const commands = listGateCommands(after).filter(
+    (command) => !known.includes(command) && !known.includes(command.replace(/ \(off\)$/, "")),
+  );
   const allowed = listNewAllowed(before, after).map((entry) => JSON.stringify(entry));
   return [
     ...section("This version runs new commands on every teammate's machine:", commands),
@@ -124,12 +127,19 @@ function describeNewPowers(before: Policy | undefined, after: Policy): string[] 
   ];
 }
 
-const gateSchema = v.object({ run: v.unknown(), cwd: v.optional(v.unknown()) });
-
+/** A gate that is `off` is listed too, as off: switching it on is then a change. */
 function listGateCommands(policy: Policy | undefined): string[] {
-  return (policy?.gates ?? [])
-    .filter((gate) => v.is(gateSchema, gate))
-    .map(({ run, cwd }) => JSON.stringify(run) + (cwd === undefined ? "" : ` in ${JSON.stringify(cwd)}`));
+  return (policy?.gates ?? []).flatMap(({ run, file, prompt, cwd, stage }) => {
+    const action = run ?? file ?? prompt;
+    if (action === undefined) return [];
+    const verb = run ? "" : file ? "gives the model the file " : "asks a model ";
+    return (
+      verb +
+      JSON.stringify(action) +
+      (cwd ? ` in ${JSON.stringify(cwd)}` : "") +
+      (stage === "off" ? " (off)" : "")
+    );
+  });
 }
 
 async function agree(lines: string[], question: string, otherwise: string): Promise<void> {

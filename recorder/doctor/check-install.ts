@@ -58,10 +58,7 @@ function checkPolicy({ policy, problems }: Project): Finding[] {
   if (!policy || problems.length > 0) return problems.map((problem) => fault("policy", problem));
   const version = policy.version ? ` (version ${policy.version})` : "";
   const running = policy.rules.filter(({ stage }) => stage !== "off").length;
-  const idleGates = policy.gates?.length
-    ? [warning("policy", "This recorder does not run the policy's gates.")]
-    : [];
-  return [ok("policy", `The policy${version} is valid. Rules in use: ${running}.`), ...idleGates];
+  return [ok("policy", `The policy${version} is valid. Rules in use: ${running}.`)];
 }
 
 function checkSettings({ root, policy, problems, origin }: Project): Finding[] {

@@ -3,7 +3,9 @@ import { recordPayload, type RecordingContext, withNotices } from "@/core/claude
 import { judgeToolUse } from "@/core/claude-code/describe-call";
 import { sharedStepId } from "@/core/claude-code/ids";
 import type { HookEvent } from "@/core/events/schema";
+import { type Due, findDue } from "@/core/gates/find-due";
 import { attempt, messageOf } from "../errors";
+import { GateMemory } from "../gates/gate-memory";
 import { hasUserScope } from "../install/user-scope";
 import { realPath } from "../machine/files";
 import { findLogin } from "../machine/logins";
@@ -36,6 +38,8 @@ export interface Hook {
   project: Project;
   /** It waits for something or needs the caller's environment, so the resident process must not answer it. */
   needsOwnProcess: boolean;
+  /** Gates run in the caller's environment, so the resident process must not answer this either. */
+  due?: Due;
 }
 
 /** Undefined where there is nothing to do. Both the resident process and the one-shot path start here. */
@@ -54,7 +58,21 @@ export function readHookInput(input: string, env: HookEnv): Hook | undefined {
     project,
     needsOwnProcess:
       (payload.hook_event_name === "SessionEnd" && !!env.HOOKLINE_DSN) || reachesPerson(payload),
+    due: findDueGates({ payload, env, project }),
   };
+}
+
+function findDueGates(hook: Pick<Hook, "payload" | "env" | "project">): Due | undefined {
+  const { payload, project } = hook;
+  const { policy } = project;
+  if (!policy?.gates && !policy?.summary && !policy?.suggestions) return undefined;
+  const place = () => {
+    // An outcome's payload names the folder that the call left the shell in.
+    const open = payload.tool_use_id && new SessionState(payload.session_id).findStart(payload.tool_use_id);
+    return { ...locate(hook).place, ...(open && { cwd: open.cwd }) };
+  };
+  const hasOpenWork = () => new GateMemory(payload.session_id).listOpen().length > 0;
+  return attempt(() => findDue(policy, payload, { place, hasOpenWork }));
 }
 
 /** The person's own entry runs in every folder, so it acts only for a policy that they have chosen to trust. */
@@ -120,13 +138,13 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   ]);
 }
 
-export function locate({ payload, env, project }: Hook) {
+export function locate({ payload, env, project }: Pick<Hook, "payload" | "env" | "project">) {
   const cwd = payload.cwd ?? project.root;
   const checkout = checkoutAt(cwd, project);
   return { checkout, place: placeAt(cwd, checkout?.root ?? project.root, env.TMPDIR) };
 }
 
-function makeContext(hook: Hook, memory: SessionState, problems: string[]): RecordingContext {
+export function makeContext(hook: Hook, memory: SessionState, problems: string[]): RecordingContext {
   const { env, project } = hook;
   const { checkout, place } = locate(hook);
   return {

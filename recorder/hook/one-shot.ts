@@ -25,6 +25,7 @@ export async function runOneShot(): Promise<void> {
   const hook = readHookInput(input, env);
   if (!hook) return;
   let answer = handleHook(hook);
+  if (hook.due) answer = await (await import("../gates/run-gates")).runGates(hook, hook.due, answer);
   if (reachesPerson(hook.payload))
     answer = await (await import("../notify/reach-person")).reachPerson(hook, answer);
   if (answer) writeSync(1, `${answer}\n`);

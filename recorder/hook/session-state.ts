@@ -23,6 +23,11 @@ export class SessionState implements SessionMemory {
     return readCall(this.pathOf(toolUseId, "open"));
   }
 
+  /** How a call began, even if another install has recorded its outcome. */
+  findStart(toolUseId: string): OpenCall | undefined {
+    return readCall(this.pathOf(toolUseId, "open")) ?? readCall(this.pathOf(toolUseId, "closed"));
+  }
+
   listOpen(): OpenCall[] {
     const names = attempt(() => listFolder(this.folder)) ?? [];
     return names
@@ -61,12 +66,21 @@ export class SessionState implements SessionMemory {
 
   /** Whether this run of the hook is the first to record a step. One run may ask twice, once on each path. */
   isFirstRun(stepId: string, launch: string): boolean {
-    const path = join(this.folder, `${stepId}.step`);
-    return attempt(() => claimFile(path, launch) || readText(path) === launch) ?? false;
+    return this.claim(`${stepId}.step`, launch) ?? false;
+  }
+
+  /** Whether an occasion is this install's, as the first to ask. Any install's where that cannot be written down. */
+  isOwner(occasion: string, install: string): boolean {
+    return this.claim(`${occasion}.owner`, install) ?? true;
   }
 
   forget(): void {
     attempt(() => remove(this.folder));
+  }
+
+  private claim(name: string, claimant: string): boolean | undefined {
+    const path = join(this.folder, name);
+    return attempt(() => claimFile(path, claimant) || readText(path) === claimant);
   }
 
   private pathOf(toolUseId: string, state: "open" | "closed"): string {

@@ -29,7 +29,12 @@ export function findDrift(installs: ProjectSettings[], policy: Policy) {
   const missing = installs.flatMap((settings) => settings.listMissingEntries(policy));
   const stale = installs.flatMap((settings) => settings.listStaleEntries(policy));
   return {
-    missing: describeEntries("Native permissions are missing", missing),
+    missing: [
+      ...describeEntries("Native permissions are missing", missing),
+      ...(installs.some((settings) => settings.isBehindGates(policy))
+        ? ["The hook entries are behind the policy's gates."]
+        : []),
+    ],
     stale: describeEntries("Native permissions still apply that the policy no longer has", stale),
   };
 }

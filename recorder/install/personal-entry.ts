@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { compileHooks } from "@/core/settings";
+import { compileHooks, withRoomForGates } from "@/core/settings";
 import { readJson, remove, writePrivate } from "../machine/files";
 import { savedLogins } from "../machine/logins";
 import { HOME, privatePath } from "../machine/private-folder";
@@ -21,7 +21,9 @@ export function addPersonalEntry(): void {
   const settings = openUserSettings();
   writeOwnCopy();
   const launcher = `'${OWN_LAUNCHER.replaceAll("'", `'\\''`)}'`;
-  settings.setHooks(compileHooks(`[ -f ${launcher} ] && exec bash ${launcher} personal; exit 0`));
+  settings.setHooks(
+    withRoomForGates(compileHooks(`[ -f ${launcher} ] && exec bash ${launcher} personal; exit 0`)),
+  );
   writePrivate(RECORD_FILE, JSON.stringify(settings.emptied));
   settings.save();
 }

@@ -43,7 +43,7 @@ export function backUpPolicy({ text }: PolicyFile): string {
   return path;
 }
 
-/** Handles a new server, version, stage or last rule. Undefined where more than that differs. */
+/** Handles a new server, version, stage, last rule or last gate. Undefined where more than that differs. */
 function editInPlace({ text, policy }: PolicyFile, next: Policy): string | undefined {
   const document = new JsonDocument(text, { allowTrailingComma: true });
   const set = (parent: (string | number)[], key: string, value: unknown) => {
@@ -57,6 +57,11 @@ function editInPlace({ text, policy }: PolicyFile, next: Policy): string | undef
   for (const [index, rule] of next.rules.entries()) {
     if (policy?.rules[index]) set(["rules", index], "stage", rule.stage);
     else document.append(["rules"], rule);
+  }
+  if (next.gates && !policy?.gates) document.append([], [], "gates");
+  for (const [index, gate] of (next.gates ?? []).entries()) {
+    if (policy?.gates?.[index]) set(["gates", index], "stage", gate.stage);
+    else document.append(["gates"], gate);
   }
   const result = parsePolicy(document.text);
   const isRight =

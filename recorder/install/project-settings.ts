@@ -3,6 +3,7 @@ import * as v from "valibot";
 import type { Policy } from "@/core/policy";
 import {
   compileSettings,
+  GATE_EVENTS,
   listMissing,
   mergeSettings,
   PERMISSION_LISTS,
@@ -10,6 +11,7 @@ import {
   respellEntry,
   type Settings,
   type TeamEntry,
+  withGates,
 } from "@/core/settings";
 import { readJson, remove, writeShared } from "../machine/files";
 import { installPaths } from "../project/install-paths";
@@ -78,7 +80,7 @@ export class ProjectSettings {
   apply(previous: Policy | undefined, next: Policy): EntryChanges {
     const before = this.listEntries();
     const settings = compileSettings(next);
-    this.merge(previous, this.scope === "user" ? { ...settings, hooks: {} } : settings);
+    this.merge(previous, { ...settings, hooks: this.compileHooks(next) });
     writeShared(this.recordPath, `${JSON.stringify(this.record, null, 2)}\n`);
     const kept = RULE_LISTS.flatMap((list) => {
       const dropped = entriesOf(previous, list).filter(
@@ -101,6 +103,14 @@ export class ProjectSettings {
     remove(this.recordPath);
   }
 
+  /** Whether the hooks lack the time, the status lines or the prompts of the policy's gates. */
+  isBehindGates(policy: Policy): boolean {
+    const hooks = this.compileHooks(policy);
+    return (
+      policy.gates !== undefined && GATE_EVENTS.some((event) => !this.file.hasHooks(event, hooks[event]))
+    );
+  }
+
   listMissingEntries(policy: Policy): string[] {
     return nameEntries((list) => listMissing(this.file.listPermissions(list), entriesOf(policy, list), list));
   }
@@ -119,6 +129,10 @@ export class ProjectSettings {
     return RULE_LISTS.flatMap((list) =>
       this.findTheirs(list, entriesOf(policy, list), []).map((entry) => ({ list, entry })),
     );
+  }
+
+  private compileHooks(policy: Policy): Settings["hooks"] {
+    return this.scope === "user" ? withGates({}, policy) : compileSettings(policy).hooks;
   }
 
   private listEntries(): string[] {

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { renameSync, utimesSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { attempt } from "../errors";
+import { fetchRequestedBriefings } from "../gates/briefing";
 import { handleHook, readHookInput } from "../hook/handle-hook";
 
 import { ageOf, listFolder, remove, statOf, writePrivate } from "../machine/files";
@@ -38,7 +39,7 @@ export async function runResident(): Promise<void> {
     sender.lend(env.HOOKLINE_DSN);
     const hook = readHookInput(payload, env);
     if (!hook) return "";
-    return hook.needsOwnProcess ? undefined : handleHook(hook);
+    return hook.needsOwnProcess || hook.due ? undefined : handleHook(hook);
   };
 
   const server = createServer({ noDelay: true }, (socket) => serveConnection(socket, secrets, handle));
@@ -54,6 +55,7 @@ export async function runResident(): Promise<void> {
   setInterval(() => {
     if (!isCurrent()) return exit();
     collecting ??= collectUsage().finally(() => (collecting = undefined));
+    attempt(fetchRequestedBriefings);
     const hasWork = attempt(() => sender.tick()) ?? false;
     // With HOOKLINE_RESIDENT=0, new events are the only sign that anyone is at work.
     if (hasWork && !hadWork) activeAt = performance.now();
@@ -66,7 +68,7 @@ export async function runResident(): Promise<void> {
 
 /** Sessions that were killed and builds that were replaced never clean up after themselves. */
 function sweep(): void {
-  for (const folder of ["sessions", "cache", "resident", "offsets"]) {
+  for (const folder of ["sessions", "cache", "resident", "offsets", "gates"]) {
     const paths = listFolder(privatePath(folder)).map((name) => privatePath(folder, name));
     for (const path of paths) if (ageOf(path) > LEFTOVER_MAX_AGE_MS) remove(path);
   }

@@ -1,7 +1,15 @@
 import { gzipSync } from "node:zlib";
 import * as v from "valibot";
 import { APPROVAL_STATUSES, type ApprovalRequest, type ApprovalStatus } from "@/core/approval/protocol";
-import type { Acknowledgement, LoginPoll, LoginStart, PolicyUpload, PublishedPolicy } from "@/core/protocol";
+import { TOKEN_KINDS } from "@/core/events/schema";
+import type {
+  Acknowledgement,
+  Briefing,
+  LoginPoll,
+  LoginStart,
+  PolicyUpload,
+  PublishedPolicy,
+} from "@/core/protocol";
 import { BUILD, VERSION } from "../build";
 import { attempt, hasCode, messageOf } from "../errors";
 import { type HttpAnswer, sendRequest } from "./http";
@@ -48,6 +56,15 @@ const loginPollSchema = v.variant("status", [
   v.object({ status: v.picklist(["pending", "denied", "expired"]) }),
   v.object({ status: v.literal("approved"), token: v.string() }),
 ]);
+export const briefingSchema = v.object({
+  fragileFiles: v.array(v.object({ path: v.string(), edits: v.number(), breaks: v.number() })),
+  suggestions: v.array(v.object({ line: v.string(), evidence: v.string() })),
+  prices: v.optional(
+    v.array(
+      v.object({ model: v.string(), fromDay: v.string(), ...v.entriesFromList(TOKEN_KINDS, v.number()) }),
+    ),
+  ),
+});
 // A CI agent's token has no person.
 const identitySchema = v.object({ email: v.nullish(v.string()) });
 
@@ -84,6 +101,13 @@ export class Api {
       if (hasStatus(error, 404)) return undefined;
       throw error;
     }
+  }
+
+  async getBriefing(repoKey: string): Promise<Briefing> {
+    return this.read(
+      briefingSchema,
+      await this.request("GET", `/api/v1/briefing?repo=${encodeURIComponent(repoKey)}`),
+    );
   }
 
   async startLogin(machine: string): Promise<LoginStart> {

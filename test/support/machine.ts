@@ -164,7 +164,7 @@ export class Machine {
       .map((file) => this.readJson(file).hooks ?? {})
       // An event that we do not subscribe to is given to the same command, as if someone had added it.
       .flatMap((hooks) => hooks[event] ?? hooks.PreToolUse ?? [])
-      .flatMap((group) => group.hooks.map((handler) => handler.command as string));
+      .flatMap((group) => group.hooks.map((handler) => (handler.command ?? "") as string));
     return [...new Set(commands)].filter((command) => command.includes("hookline"));
   }
 
