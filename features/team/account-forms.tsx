@@ -18,6 +18,8 @@ async function signInAndGo(value: FormValues, next: string): Promise<void> {
     email: value("email"),
     password: value("password"),
     redirect: false,
+    // Otherwise next-auth takes an `error` in this page's own address for the outcome.
+    callbackUrl: "/",
   });
   if (!result?.ok || result.error) throw signInError(result?.error ?? "");
   location.assign(ownPage(next));

@@ -10,6 +10,8 @@ const MESSAGES: Record<SignInError, string> = {
   NotLinked:
     "Your account is not linked to that provider. Sign in with your password, then link it in Settings.",
   LinkedElsewhere: "Your email address is linked to a different account at that provider. Ask an admin.",
+  SomeoneElse:
+    "You are already signed in, and that account is not yours here. To link it, verify your email address with that provider. To switch to it, sign out first.",
 };
 
 /** `code` comes from the address, so it is never shown. */

@@ -28,6 +28,11 @@ export async function joinTeam(
     update: { ...account, removedAt: null },
   });
   await transaction.identity.deleteMany({ where: { personId: person.id } });
+  // A request that was under way when they were removed may have made one.
+  await transaction.token.updateMany({
+    where: { personId: person.id, revokedAt: null },
+    data: { revokedAt: new Date() },
+  });
   await transaction.invitation.deleteMany({ where: { OR: [{ id: how.invitationId ?? 0 }, { email }] } });
   await audit(transaction, person, "member.joined", { email, role, through: how.through });
   return person;

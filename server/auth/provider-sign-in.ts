@@ -7,7 +7,13 @@ import { joinTeam, lockPeople } from "./join-team";
 import type { Visitor } from "./providers";
 import { startSession } from "./session";
 
-export type ProviderRefusal = "Unverified" | "NotAllowed" | "Removed" | "NotLinked" | "LinkedElsewhere";
+export type ProviderRefusal =
+  | "Unverified"
+  | "NotAllowed"
+  | "Removed"
+  | "NotLinked"
+  | "LinkedElsewhere"
+  | "SomeoneElse";
 
 interface Attempt {
   provider: ProviderConfig;
@@ -35,12 +41,15 @@ async function findAccount(transaction: Transaction, attempt: Attempt): Promise<
   const key = { issuer: provider.url, subject: visitor.id };
   const identity = await transaction.identity.findUnique({ where: { issuer_subject: key } });
   const linked = identity && (await transaction.person.findUnique({ where: { id: identity.personId } }));
-  if (linked && !linked.removedAt) return linked;
+  // A browser that is signed in is linking its account, and must not end up in another.
+  const isSomeoneElse = (id?: number) => signedInId !== undefined && id !== signedInId;
+  if (linked && !linked.removedAt) return isSomeoneElse(linked.id) ? "SomeoneElse" : linked;
 
   const byEmail = await transaction.person.findMany({ where: { email: { in: visitor.emails } } });
   const inOrder = visitor.emails.flatMap((email) => byEmail.filter((person) => person.email === email));
   const present = inOrder.filter(({ removedAt }) => !removedAt);
   const person = present.find(({ id }) => id === signedInId) ?? present[0];
+  if (isSomeoneElse(person?.id)) return "SomeoneElse";
   if (person) {
     // An address can pass to someone else, who must not inherit the account.
     if (await transaction.identity.findFirst({ where: { personId: person.id, issuer: key.issuer } }))

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { RequestListener } from "node:http";
 import proxyAddr from "proxy-addr";
+import { log } from "../observability/log";
 
 const HSTS = `max-age=${365 * 24 * 3600}`;
 const NOTHING_MAY_LOAD = "default-src 'none'; frame-ancestors 'none'";
@@ -29,8 +30,15 @@ export function guardRequests(
   { publicUrl, trustedProxies }: { publicUrl: string | undefined; trustedProxies: string[] },
 ): RequestListener {
   const isTrusted = proxyAddr.compile(trustedProxies);
+  let shouldWarn = trustedProxies.length === 0;
   return (request, response) => {
     const { headers } = request;
+    if (shouldWarn && headers["x-forwarded-for"]) {
+      shouldWarn = false;
+      log().warn(
+        "X-Forwarded-For is ignored, so everyone behind a proxy shares one rate limit. If there is a proxy, set HOOKLINE_TRUSTED_PROXIES",
+      );
+    }
     // Some proxies add the client's port, which would make each connection a new client.
     headers["x-forwarded-for"] &&= String(headers["x-forwarded-for"]).replace(
       /\[([^\]]*)\](?::\d+)?|(?<![^, ])([\d.]+):\d+(?![^, ])/g,

@@ -141,12 +141,25 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
 
     test("an address that someone only typed is linked only from inside its account", async () => {
       const person = await addPerson(server, "member");
-      await expectRefusal(await withOidc("eve", { email: person.email }), "Sign in with your password");
-      const page = await goThrough(await withPassword(person, "/settings/account"), "Link Acme ID", "eve");
+      const page = await withOidc("eve", { email: person.email });
+      await expectRefusal(page, "Sign in with your password");
+      await signInOnPage(page, person);
+      await see(page).toHaveURL("/");
+      await page.goto("/settings/account");
+      await page.getByRole("button", { name: "Link Acme ID" }).click();
       await see(page.getByText("Linked", { exact: true })).toBeVisible();
       expect(await whoIs(await withOidc("eve", { email: person.email }))).toMatchObject({
         email: person.email,
       });
+    });
+
+    test("linking never moves a browser to another account", async () => {
+      const person = await addPerson(server, "member");
+      oidc.accounts.ida = { email: "ida@acme.example", email_verified: true };
+      const page = await goThrough(await withPassword(person, "/settings/account"), "Link Acme ID", "ida");
+      await see(page.getByRole("main").getByRole("alert")).toContainText("already signed in");
+      expect(await whoIs(page)).toMatchObject({ email: person.email });
+      expect(await findPerson("ida@acme.example")).toBeUndefined();
     });
 
     test("a callback that this browser did not start signs nobody in", async () => {

@@ -3,6 +3,7 @@ import { drive } from "../support/drive-claude.mjs";
 import { newRepo, newSession } from "../support/events";
 import { Machine } from "../support/machine";
 import { canRunClient } from "../support/programs";
+import { connectRepo } from "../support/recorded-session";
 import { addPerson, describeOnEachDatabase, type Server, startServer } from "../support/server";
 
 describeOnEachDatabase("the CI agent", (database) => {
@@ -52,20 +53,34 @@ describeOnEachDatabase("the CI agent", (database) => {
   );
 
   test("is not listed, counted or managed as a person", async () => {
-    const [repo, person] = [newRepo(), await addPerson(server, "member")];
+    const [{ id, play }, person] = [await connectRepo(server), await addPerson(server, "member")];
     for (const token of [await newToken("nightly"), await newToken("review"), person.machineToken])
-      await server.post("/events", { events: [newSession(repo).run("make docs")] }, token);
+      await play((session) => session.bash("make docs"), { token });
     expect((await server.get("/commands?q=make")).rows).toMatchObject([{ runs: 3, people: 1 }]);
     const { rows, ciAgent } = await server.get("/people");
     expect(rows.map(({ id }: any) => id)).not.toContain(ciAgent.id);
     expect((await server.get(`/commands?q=make&person=${ciAgent.id}`)).rows).toMatchObject([
       { runs: 2, people: 0 },
     ]);
+    const rule = { id: "no-docs", stage: "log", command: "make docs" };
+    expect(await server.post(`/repos/${id}/backtest`, { rule })).toMatchObject({ hits: 3, people: 1 });
     expect((await server.request("PATCH", `/people/${ciAgent.id}`, { role: "admin" })).status).toBe(404);
     expect((await server.request("DELETE", `/people/${ciAgent.id}`)).status).toBe(404);
     expect((await server.request("POST", "/tokens", { name: "mine", kind: "ci" }, person.token)).status).toBe(
       403,
     );
+  });
+
+  test("has no job blamed for another's edit, though they overlap on one branch", async () => {
+    const [repo, token, at] = [newRepo("overlap"), await newToken("matrix"), Date.now() - 3600_000];
+    const [checker, editor] = [newSession(repo, at), newSession(repo, at + 500)];
+    const events = [
+      checker.check("passed"),
+      editor.edit("src/cart.ts"),
+      checker.check("failed", { names: ["src/cart.ts"] }),
+    ];
+    await server.post("/events", { events }, token);
+    expect((await server.get("/files?q=cart")).rows).toMatchObject([{ edits: 1, breaks: 0 }]);
   });
 
   test("keeps a token through a logout and its maker's removal, until it is revoked", async () => {

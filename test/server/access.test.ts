@@ -54,6 +54,9 @@ const OPEN = [
   "POST /api/v1/login/poll",
 ];
 const FOR_MACHINES = [
+  "DELETE /api/v1/approvals/{id}",
+  "POST /api/v1/approvals",
+  "POST /api/v1/approvals/{id}/poll",
   "DELETE /api/v1/me/token",
   "GET /api/v1/me",
   "GET /api/v1/policies",
@@ -74,6 +77,11 @@ const VIEWERS_WRITES = [
   "POST /api/v1/tokens",
 ];
 const MEMBERS_WRITES = [
+  "POST /api/v1/approvals/{id}/decision",
+  "POST /api/v1/webhooks",
+  "PATCH /api/v1/webhooks/{id}",
+  "DELETE /api/v1/webhooks/{id}",
+  "POST /api/v1/webhooks/{id}/test",
   "DELETE /api/v1/proposals/{id}",
   "POST /api/v1/changes",
   "POST /api/v1/events",

@@ -90,6 +90,7 @@ describeOnEachDatabase("passwords and sessions", (database) => {
       401: 10,
       429: 3,
     });
+    expect(server.output()).toContain("set HOOKLINE_TRUSTED_PROXIES");
     const refused = await attempt(server, email, password, { cookie: `${cookie}x` });
     expect(refused.status).toBe(429);
     expect(Number(refused.headers.get("retry-after"))).toBeLessThanOrEqual(300);
