@@ -4,7 +4,7 @@ import { repoSchema } from "./events/schema";
 export const MAX_REPORTED_CHECKOUTS = 50;
 
 /** Past this, a machine's events are noticeably out of place among the others. */
-export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
+const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 const amount = v.pipe(v.number(), v.minValue(0), v.maxValue(2 ** 31 - 1));
 const count = v.pipe(amount, v.integer());
@@ -39,3 +39,17 @@ export const machineReportSchema = v.object({
 
 export type MachineReport = v.InferOutput<typeof machineReportSchema>;
 export type RecorderBuild = MachineReport["recorder"];
+
+/** By release number alone: a pre-release counts as its release. */
+export function isOlderVersion(version: string, other: string): boolean {
+  const sortable = (text: string) =>
+    text.replace(/[-+].*/, "").replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  return sortable(version) < sortable(other);
+}
+
+/** Undefined where a machine's clock, which is `aheadMs` ahead of the server's, is near enough. */
+export function describeClockSkew(aheadMs: number): string | undefined {
+  if (Math.abs(aheadMs) <= MAX_CLOCK_SKEW_MS) return undefined;
+  const distance = `${Math.round(Math.abs(aheadMs) / 60_000)} minutes ${aheadMs > 0 ? "ahead of" : "behind"}`;
+  return `The machine's clock is ${distance} the server's, so its events get the wrong time.`;
+}

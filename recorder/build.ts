@@ -13,3 +13,10 @@ export const LAUNCHER = BUILT_LAUNCHER;
 export const POLICY_SCHEMA = BUILT_POLICY_SCHEMA;
 /** The launcher passes the path as it was called, which may be relative. */
 export const BUNDLE_PATH = resolve(__filename);
+
+/** The version and hash that a bundle's text states. Undefined for any other text. */
+export function readBuildOf(bundle: string | undefined): { version: string; build: string } | undefined {
+  const [, version, build] =
+    /^#!.*\r?\n\/\/ hookline ([\w.+-]{1,40}) ([\w-]{1,40})\s/.exec(bundle ?? "") ?? [];
+  return version && build ? { version, build } : undefined;
+}

@@ -1,6 +1,7 @@
 import {
   Ban,
   FileWarning,
+  HeartPulse,
   LayoutDashboard,
   Lightbulb,
   List,
@@ -19,5 +20,6 @@ export const PAGES = [
   { path: "/events", label: "Events", Icon: List },
   { path: "/suggestions", label: "Suggestions", Icon: Lightbulb },
   { path: "/policy", label: "Policy", Icon: ShieldCheck },
+  { path: "/coverage", label: "Coverage", Icon: HeartPulse },
   { path: "/settings", label: "Settings", Icon: Settings },
 ];

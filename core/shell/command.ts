@@ -31,6 +31,8 @@ export interface Bearing {
 export interface Command extends Bearing {
   /** Without its folder, or a Windows suffix such as `.exe`. */
   program: string;
+  /** The word that names it, with any folder. */
+  name?: Word;
   args: readonly Word[];
   /** The program and its arguments. One that could not be worked out is as typed: `$TARGET`. */
   argv: string[];

@@ -118,6 +118,7 @@ export function runCommand(
   const program = programName(name.text).replaceAll(UNKNOWN, ELLIPSIS);
   const command: Command = {
     program,
+    name,
     args,
     argv: [program, ...args.map(spellWord)],
     env,

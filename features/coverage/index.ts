@@ -1,1 +1,2 @@
 export { storeReport } from "./store-report";
+export { coverageList } from "./list-coverage";

@@ -12,7 +12,9 @@ export async function noteCheckouts(
   const newestFirst = events
     .filter(({ isImported, kind }) => !isImported && kind !== "usage")
     .sort((a, b) => b.at - a.at);
-  const rows = [...groupBy(newestFirst, ({ repo }) => repoIds.get(repo.key))].map(([repoId, own]) => {
+  await notePause(transaction, tokenId, newestFirst.find(isSwitch));
+  const work = newestFirst.filter((event) => !isSwitch(event));
+  const rows = [...groupBy(work, ({ repo }) => repoIds.get(repo.key))].map(([repoId, own]) => {
     const [last, start] = [own[0], own.find(({ kind }) => kind === "session-start")];
     return {
       token_id: tokenId,
@@ -32,4 +34,17 @@ export async function noteCheckouts(
       branch = CASE WHEN excluded.last_at >= known.last_at THEN excluded.branch ELSE known.branch END,
       started_at = greatest(known.started_at, excluded.started_at),
       problems = CASE WHEN excluded.started_at >= coalesce(known.started_at, '-infinity') THEN excluded.problems ELSE known.problems END`;
+}
+
+const isSwitch = ({ kind }: HookEvent) => kind === "pause" || kind === "resume";
+
+async function notePause(
+  transaction: Transaction,
+  tokenId: number,
+  event: HookEvent | undefined,
+): Promise<void> {
+  if (!event) return;
+  await transaction.$executeRaw`
+    INSERT INTO machine_pauses AS known VALUES (${tokenId}, ${new Date(event.at)}, ${event.kind === "pause"})
+    ON CONFLICT (token_id) DO UPDATE SET at = excluded.at, is_paused = excluded.is_paused WHERE excluded.at >= known.at`;
 }

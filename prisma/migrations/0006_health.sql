@@ -6,3 +6,10 @@ CREATE TABLE machine_reports (
   reported_at timestamptz(3) NOT NULL,
   report      jsonb NOT NULL
 );
+
+-- The latest time that each machine paused or resumed recording.
+CREATE TABLE machine_pauses (
+  token_id  integer PRIMARY KEY REFERENCES tokens ON DELETE CASCADE,
+  at        timestamptz(3) NOT NULL,
+  is_paused boolean NOT NULL
+);

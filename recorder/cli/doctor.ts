@@ -10,7 +10,7 @@ import { report } from "./terminal";
 
 export const doctor: Command = {
   usage: "[--json]",
-  summary: "Check the install, the policy, the login and the spool. Exits non-zero on a fault.",
+  summary: "Check the install, the team's hooks, the login and the spool. Exits non-zero on a fault.",
   async run(args) {
     const { values } = readArgs(args, { json: { type: "boolean" } });
     const findings = await examine();
@@ -25,6 +25,6 @@ async function examine(): Promise<Finding[]> {
   const root = findCheckout(process.cwd())?.root;
   const project =
     findProject(process.cwd()) ?? (root && statOf(installPaths(root).folder) && openProject(root));
-  if (!project) return [fault("install", explainMissingInstall())];
+  if (!project) return [fault("not-installed", explainMissingInstall())];
   return [...checkInstall(project), ...(await checkConnection(project))];
 }

@@ -4,8 +4,8 @@ import { messageOf } from "../errors";
 import { addPersonalEntry, USER_SETTINGS } from "../install/personal-entry";
 import { readPolicyFile, updatePolicyFile } from "../install/policy-file";
 import { statOf } from "../machine/files";
-import { findLogin, isExposed, saveLogin } from "../machine/logins";
-import { currentNetworkSettings, savedNetworkSettings, saveNetworkSettings } from "../machine/network";
+import { findLogin, isExposed, isLoopback, saveLogin } from "../machine/logins";
+import { hasUnsavedNetworkSettings, saveNetworkSettings } from "../machine/network";
 import { isOnPath, OWN_BUNDLE, ownCommand } from "../machine/own-command";
 import { HOME } from "../machine/private-folder";
 import { findProject, openProject } from "../project/project";
@@ -45,6 +45,7 @@ export const login: Command = {
     const token = values.token?.trim();
     if (token !== undefined && !/^[!-~]+$/.test(token))
       throw new UsageError("--token is empty or is not a token.");
+    if (token !== undefined && positionals[0] === undefined) await confirmDestination(origin);
 
     const result = await logIn(origin, { token, allowsHttp: values["allow-http"], links: values.link });
     if (project) {
@@ -56,6 +57,15 @@ export const login: Command = {
   },
 };
 
+/** Whoever can commit to a repository chooses the server that its policy names. */
+async function confirmDestination(origin: string): Promise<void> {
+  if (isLoopback(origin) || findLogin(origin, "")) return;
+  if (await confirm(`This repository's policy names ${origin}. Send your token there?`)) return;
+  throw new Error(
+    `The token was not sent. This repository's policy names ${origin}. If the token is from there, run: ${ownCommand()} login ${origin} --token TOKEN`,
+  );
+}
+
 export async function logIn(origin: string, options: LoginOptions) {
   if (isExposed(origin) && !options.allowsHttp) {
     throw new Error(
@@ -65,7 +75,7 @@ export async function logIn(origin: string, options: LoginOptions) {
   const token = options.token ?? (await approveInBrowser(origin));
   const { email } = await new Api({ origin, token }).identify();
   saveLogin({ origin, token, email });
-  if (JSON.stringify(savedNetworkSettings() ?? {}) !== JSON.stringify(currentNetworkSettings())) {
+  if (hasUnsavedNetworkSettings()) {
     saveNetworkSettings();
     await stopResidents();
   }

@@ -3,6 +3,7 @@ import { BUILD, VERSION } from "../build";
 import { hasCode, messageOf } from "../errors";
 import { ownCommand } from "../machine/own-command";
 import { approval } from "./approval";
+import { capture } from "./capture";
 import { check } from "./check";
 import { type Command, UsageError } from "./command";
 import { doctor } from "./doctor";
@@ -20,6 +21,7 @@ import { stop } from "./stop";
 import { tail } from "./tail";
 import { print, printError } from "./terminal";
 import { uninstall } from "./uninstall";
+import { upgrade } from "./upgrade";
 import { validate } from "./validate";
 
 /** The package's `bin` runs this itself, so only a recorder on its own gets here. */
@@ -47,6 +49,8 @@ const COMMANDS = new Map(
     notify,
     approval,
     doctor,
+    capture,
+    upgrade,
     flush,
     stop,
     logout,

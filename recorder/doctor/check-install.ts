@@ -1,99 +1,51 @@
-import { spawnSync } from "node:child_process";
-import { relative } from "node:path";
-import { HOOK_COMMAND, HOOK_EVENTS } from "@/core/settings";
-import { messageOf } from "../errors";
+import { HOOK_COMMAND } from "@/core/settings";
+import { attempt } from "../errors";
 import { findDrift } from "../install/native-entries";
-import { isOwnCopyDifferent } from "../install/own-copy";
-import { openUserSettings } from "../install/personal-entry";
 import { ProjectSettings } from "../install/project-settings";
-import type { SettingsFile } from "../install/settings-file";
-import { statOf } from "../machine/files";
-import { findLogin } from "../machine/logins";
-import { nodeCommand, ownCommand } from "../machine/own-command";
-import { installPaths } from "../project/install-paths";
+import { ownCommand } from "../machine/own-command";
 import type { Project } from "../project/project";
+import { checkLaunches } from "./check-launches";
+import { checkTeamSettings } from "./check-team-settings";
+import { ClientSettings } from "./client-settings";
+import { findStoppers } from "./find-stoppers";
 import { fault, type Finding, ok, warning } from "./finding";
+import { probeHook } from "./probe-hook";
 
-const adviseReinstall = () => `Run: ${ownCommand()} init`;
-
-/** Whether the rules run here. */
+/** Whether the rules, and the team's other hooks, run here. */
 export function checkInstall(project: Project): Finding[] {
-  return [checkHook(project), ...checkPolicy(project), ...checkSettings(project), ...checkOwnCopy(project)];
-}
-
-function checkOwnCopy({ root }: Project): Finding[] {
-  if (!isOwnCopyDifferent(root)) return [];
-  // The link runs the copy itself, whose `init` would put that build into the repository.
-  const advice = `Run: ${nodeCommand(installPaths(root).bundle)} init`;
+  const { root } = project;
+  const settings = new ClientSettings(project);
+  const stoppers = findStoppers(root, settings, ownCommand());
+  const installed = settings.listOurs("repository").find(({ event }) => event === "PreToolUse");
+  const inSettings = [
+    ...stoppers.map(({ problem, summary, advice }) => fault(problem, `${summary} ${advice}`)),
+    ...checkNativeEntries(project),
+    ...checkTeamSettings(root, settings),
+  ];
   return [
-    warning(
-      "recorder",
-      `Your own copy of the recorder, for subfolder launches, differs from this repository's. ${advice}`,
-    ),
+    ...(stoppers.some(({ problem }) => problem === "recorder-missing")
+      ? []
+      : [probeHook(root, installed?.command ?? HOOK_COMMAND)]),
+    ...checkPolicy(project),
+    ...(inSettings.length > 0 ? inSettings : [ok("settings", "Claude Code's settings run the hook.")]),
+    ...checkLaunches(project, settings),
   ];
 }
 
-/** Runs the installed command as Claude Code does. */
-function checkHook({ root }: Project): Finding {
-  const { bundle, launcher } = installPaths(root);
-  const missing = [launcher, bundle].find((path) => !statOf(path));
-  if (missing)
-    return fault("hook", `${relative(root, missing)} is missing, so no rule runs. ${adviseReinstall()}`);
-  const env = { ...process.env, CLAUDE_PROJECT_DIR: root, HOOKLINE_RESIDENT: "0", HOOKLINE_PROBE: "1" };
-  const { stdout } = spawnSync("sh", ["-c", HOOK_COMMAND], {
-    env,
-    input: "",
-    encoding: "utf8",
-    timeout: 10_000,
-  });
-  return stdout?.trim() === "alive"
-    ? ok("hook", "The installed hook runs.")
-    : fault(
-        "hook",
-        `The installed hook does not run. It needs bash and node on PATH, and undamaged files. ${adviseReinstall()}`,
-      );
-}
-
 function checkPolicy({ policy, problems }: Project): Finding[] {
-  if (!policy || problems.length > 0) return problems.map((problem) => fault("policy", problem));
+  if (!policy || problems.length > 0) return problems.map((problem) => fault("policy-broken", problem));
   const version = policy.version ? ` (version ${policy.version})` : "";
   const running = policy.rules.filter(({ stage }) => stage !== "off").length;
   return [ok("policy", `The policy${version} is valid. Rules in use: ${running}.`)];
 }
 
-function checkSettings({ root, policy, problems, origin }: Project): Finding[] {
-  try {
-    const installs = ProjectSettings.findAll(root);
-    const personal = openUserSettings();
-    const hooked = installs.map(({ scope, file }) => (scope === "user" ? personal : file));
-    const unhooked = HOOK_EVENTS.filter(
-      (event) => !hooked.some((file) => file.listHookedEvents().includes(event)),
-    );
-    const drift = policy && problems.length === 0 ? findDrift(installs, policy) : { missing: [], stale: [] };
-    const disabler = findDisabler(root, personal);
-    const findings = [
-      unhooked.length > 0 &&
-        fault("settings", `No settings file runs the hook on ${unhooked.join(", ")}. ${adviseReinstall()}`),
-      disabler && fault("settings", `"disableAllHooks" in ${disabler.path} turns every hook off. Remove it.`),
-      ...drift.stale.map((sentence) => fault("settings", `${sentence} ${adviseReinstall()}`)),
-      ...drift.missing.map((sentence) => warning("settings", `${sentence} ${adviseReinstall()}`)),
-      findLogin(origin, "") &&
-        personal.listHookedEvents().length === 0 &&
-        warning("settings", `Launches in a subfolder are not covered. Run: ${ownCommand()} login`),
-    ].filter((finding) => typeof finding === "object");
-    return findings.length > 0 ? findings : [ok("settings", "Claude Code's settings run the hook.")];
-  } catch (error) {
-    return [fault("settings", messageOf(error))];
-  }
-}
-
-/** The most specific file that sets it decides. */
-function findDisabler(root: string, personal: SettingsFile): SettingsFile | undefined {
-  const files = [
-    new ProjectSettings(root, "local").file,
-    new ProjectSettings(root, "project").file,
-    personal,
+function checkNativeEntries({ root, policy, problems }: Project): Finding[] {
+  if (!policy || problems.length > 0) return [];
+  // A settings file that cannot be opened has its own finding.
+  const { stale = [], missing = [] } = attempt(() => findDrift(ProjectSettings.findAll(root), policy)) ?? {};
+  const advice = `Run: ${ownCommand()} init`;
+  return [
+    ...stale.map((sentence) => fault("native-stale", `${sentence} ${advice}`)),
+    ...missing.map((sentence) => warning("native-missing", `${sentence} ${advice}`)),
   ];
-  const decider = files.find((file) => file.get("disableAllHooks") !== undefined);
-  return decider?.get("disableAllHooks") === true ? decider : undefined;
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { digest, type Recording } from "@/core/claude-code";
+import type { Problem } from "../doctor/finding";
 import { attempt, messageOf } from "../errors";
 import { claimFile } from "../machine/files";
 import { describeNearLogin, findDsnProblem, listLogins, parseDsn } from "../machine/logins";
@@ -14,21 +15,35 @@ const MAX_PROBLEMS_SHOWN = 5;
 const REMIND_MS = 3600_000;
 
 /** Whatever keeps events from being recorded or sent. Session start says it, and so does `doctor`. */
-export function findDeliveryProblems(project: Project, dsn: string | undefined, hookline: string): string[] {
+export function listDeliveryProblems(project: Project, dsn: string | undefined, hookline: string) {
   const { origin } = project;
   const queue = queueOf(project);
   const failure = readSendFailure(queue);
   const dsnOrigin = parseDsn(dsn)?.origin;
-  return [
-    findFolderProblem(),
-    attempt(() => queue.isFull()) && `The spool is full, so new events are dropped. Run: ${hookline} flush`,
-    origin && describeNearLogin(origin, listLogins(dsn), hookline),
-    findDsnProblem(dsn),
-    dsnOrigin &&
-      dsnOrigin !== origin &&
-      `HOOKLINE_DSN is for ${dsnOrigin}, which this repository's policy does not name, so it is not used.`,
-    failure?.status === 401 && `${origin} no longer accepts this machine's token. Run: ${hookline} login`,
-  ].flatMap((problem) => problem || []);
+  const problems: [Problem, string | false | undefined][] = [
+    ["folder-unwritable", findFolderProblem()],
+    [
+      "spool-full",
+      attempt(() => queue.isFull()) && `The spool is full, so new events are dropped. Run: ${hookline} flush`,
+    ],
+    ["other-origin", origin && describeNearLogin(origin, listLogins(dsn), hookline)],
+    ["dsn-ignored", findDsnProblem(dsn)],
+    [
+      "dsn-ignored",
+      dsnOrigin &&
+        dsnOrigin !== origin &&
+        `HOOKLINE_DSN is for ${dsnOrigin}, which this repository's policy does not name, so it is not used.`,
+    ],
+    [
+      "token-revoked",
+      failure?.status === 401 && `${origin} no longer accepts this machine's token. Run: ${hookline} login`,
+    ],
+  ];
+  return problems.filter((entry): entry is [Problem, string] => !!entry[1]);
+}
+
+export function findDeliveryProblems(project: Project, dsn: string | undefined, hookline: string): string[] {
+  return listDeliveryProblems(project, dsn, hookline).map(([, sentence]) => sentence);
 }
 
 function findFolderProblem(): string | undefined {
@@ -37,7 +52,7 @@ function findFolderProblem(): string | undefined {
     accessSync(PRIVATE_FOLDER, constants.W_OK);
     return undefined;
   } catch (error) {
-    return `Rules apply, but nothing is recorded: ${messageOf(error)}.`;
+    return `Rules apply, but nothing is recorded: ${messageOf(error)}. Make that folder writable, or set HOOKLINE_HOME.`;
   }
 }
 

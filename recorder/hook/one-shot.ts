@@ -2,6 +2,7 @@ import { readSync, writeSync } from "node:fs";
 import { attempt } from "../errors";
 import { findLogin } from "../machine/logins";
 import { reachesPerson } from "../notify/choices";
+import { noteHook } from "../resident/note-hook";
 import { startResident } from "../resident/start-resident";
 import { queueOf } from "../spool/spool-events";
 import { listUsageRequests } from "../usage/requests";
@@ -19,16 +20,15 @@ const FINAL_USAGE_MS = 2500;
 /** Answers one hook in this process, and starts the resident process for the next. */
 export async function runOneShot(): Promise<void> {
   const input = attempt(readInput) ?? "";
-  // `doctor` asks this, to learn that the installed command gets as far as here.
-  if (process.env.HOOKLINE_PROBE && input === "") return void writeSync(1, "alive\n");
   const env: HookEnv = process.env as HookEnv;
   const hook = readHookInput(input, env);
-  if (!hook) return;
+  if (!hook) return noteHook(input, hook, 0);
   let answer = handleHook(hook);
   if (hook.due) answer = await (await import("../gates/run-gates")).runGates(hook, hook.due, answer);
   if (reachesPerson(hook.payload))
     answer = await (await import("../notify/reach-person")).reachPerson(hook, answer);
   if (answer) writeSync(1, `${answer}\n`);
+  noteHook(input, hook, process.uptime() * 1000);
   // Judging a command runs the most code, so it makes the best cache.
   if (hook.payload.tool_name === "Bash") saveCodeCache();
   const isLast = hook.needsOwnProcess && hook.payload.hook_event_name === "SessionEnd";

@@ -10,8 +10,10 @@ export function currentNetworkSettings(): Record<string, string> {
   const { env } = process;
   const settings = {
     HTTPS_PROXY: env.https_proxy || env.HTTPS_PROXY,
+    HTTP_PROXY: env.http_proxy || env.HTTP_PROXY,
     NO_PROXY: env.no_proxy || env.NO_PROXY,
     NODE_EXTRA_CA_CERTS: env.NODE_EXTRA_CA_CERTS && resolve(env.NODE_EXTRA_CA_CERTS),
+    NODE_USE_SYSTEM_CA: env.NODE_USE_SYSTEM_CA,
   };
   return Object.fromEntries(
     Object.entries(settings).flatMap(([name, value]) => (value ? [[name, value]] : [])),
@@ -30,4 +32,8 @@ export function forgetNetworkSettings(): void {
 
 export function savedNetworkSettings(): Record<string, string> | undefined {
   return readJson(NETWORK_FILE, v.record(v.string(), v.string()));
+}
+
+export function hasUnsavedNetworkSettings(): boolean {
+  return JSON.stringify(savedNetworkSettings() ?? {}) !== JSON.stringify(currentNetworkSettings());
 }

@@ -19,8 +19,9 @@ export interface Request {
 export function serveConnection(
   socket: Socket,
   { key, proof }: Pick<Address, "key" | "proof">,
-  handle: (request: Request) => string | undefined,
+  handle: (request: Request, connectedAt: number) => string | undefined,
 ): void {
+  const connectedAt = performance.now();
   const expected = Buffer.from(`${key}\n`);
   socket.setTimeout(IDLE_TIMEOUT_MS, () => socket.destroy()).on("error", () => {});
   socket.once("data", (greeting: Buffer) => {
@@ -28,7 +29,7 @@ export function serveConnection(
       return void socket.destroy();
     socket.write(`${proof}\n`);
     readRequest(socket, (request) => {
-      const answer = request && handle(request);
+      const answer = request && handle(request, connectedAt);
       socket.end(answer === undefined ? "decline\n" : `answer ${answer}\n`);
     });
   });

@@ -9,9 +9,11 @@ import { handleHook, readHookInput } from "../hook/handle-hook";
 import { ageOf, listFolder, remove, statOf, writePrivate } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 import { BackgroundSender } from "../sender/background-sender";
+import { REPORT_EVERY_MS } from "../sender/reporter";
 import { collectUsage } from "../usage/collect-usage";
 import { ADDRESS_FILE, formatAddress, HEARTBEAT_MS, readAddress, STARTING_FILE } from "./address";
 import { type Request, serveConnection } from "./connection";
+import { noteHook } from "./note-hook";
 
 const TICK_MS = 250;
 const LEFTOVER_MAX_AGE_MS = 7 * 24 * 3_600_000;
@@ -33,13 +35,16 @@ export async function runResident(): Promise<void> {
     process.exit(0);
   };
 
-  const handle = ({ env, payload }: Request) => {
+  const handle = ({ env, payload }: Request, connectedAt: number) => {
     if (env.HOOKLINE_STOP) return exit();
     activeAt = performance.now();
     sender.lend(env.HOOKLINE_DSN);
     const hook = readHookInput(payload, env);
-    if (!hook) return "";
-    return hook.needsOwnProcess || hook.due ? undefined : handleHook(hook);
+    if (hook?.needsOwnProcess || hook?.due) return undefined;
+    const answer = hook ? handleHook(hook) : "";
+    // Once the answer is on its way, so that the call does not wait for this.
+    setImmediate(noteHook, payload, hook, performance.now() - connectedAt);
+    return answer;
   };
 
   const server = createServer({ noDelay: true }, (socket) => serveConnection(socket, secrets, handle));
@@ -63,6 +68,7 @@ export async function runResident(): Promise<void> {
     if (performance.now() - activeAt > IDLE_EXIT_MS[hasWork ? "waiting" : "empty"]) exit();
   }, TICK_MS);
   setInterval(() => attempt(() => utimesSync(ADDRESS_FILE, new Date(), new Date())), HEARTBEAT_MS);
+  setInterval(() => sender.reportChanges(), REPORT_EVERY_MS);
   attempt(sweep);
 }
 

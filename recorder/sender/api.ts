@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import * as v from "valibot";
 import { APPROVAL_STATUSES, type ApprovalRequest, type ApprovalStatus } from "@/core/approval/protocol";
 import { TOKEN_KINDS } from "@/core/events/schema";
+import type { MachineReport } from "@/core/machine-report";
 import type {
   Acknowledgement,
   Briefing,
@@ -10,9 +11,9 @@ import type {
   PolicyUpload,
   PublishedPolicy,
 } from "@/core/protocol";
-import { BUILD, VERSION } from "../build";
-import { attempt, hasCode, messageOf } from "../errors";
-import { type HttpAnswer, sendRequest } from "./http";
+import { BUILD, readBuildOf, VERSION } from "../build";
+import { attempt } from "../errors";
+import { explainFailure, type HttpAnswer, sendRequest } from "./http";
 
 const REQUEST_TIMEOUT_MS = 15_000;
 
@@ -77,9 +78,10 @@ export class Api {
   ) {}
 
   /** Only an answer that repeats the batch's name and accounts for every line is an acknowledgement. */
-  async sendEvents(lines: string[]): Promise<Acknowledgement> {
+  async sendEvents(lines: string[], report?: MachineReport): Promise<Acknowledgement> {
     const batch = Math.random().toString(36).slice(2);
-    const body = gzipSync(`{"batch":"${batch}","events":[${lines.join(",")}]}`);
+    const machine = report ? `"machine":${JSON.stringify(report)},` : "";
+    const body = gzipSync(`{"batch":"${batch}",${machine}"events":[${lines.join(",")}]}`);
     const schema = v.pipe(
       acknowledgementSchema,
       v.check((ack) => ack.batch === batch && ack.stored + ack.duplicate + ack.rejected === lines.length),
@@ -160,7 +162,7 @@ export class Api {
 
   async downloadRecorder(): Promise<string> {
     const { text } = await this.request("GET", "/hookline.mjs");
-    if (!/^#!.*\n\/\/ hookline /.test(text)) throw this.notHookline();
+    if (!readBuildOf(text)) throw this.notHookline();
     return text;
   }
 
@@ -175,10 +177,8 @@ export class Api {
     const signal = this.deadline ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS);
     const answer = await sendRequest(new URL(path, origin), { method, headers, body, signal }).catch(
       (error) => {
-        const reason = hasCode(error, "ECONNREFUSED") ? "nothing is listening there" : messageOf(error);
-        throw new ServerError(
-          `Could not reach ${origin}: ${signal.aborted ? "it did not answer in time" : reason}.`,
-        );
+        const reason = signal.aborted ? "it did not answer in time" : explainFailure(error);
+        throw new ServerError(`Could not reach ${origin}: ${reason}.`);
       },
     );
     if (answer.status >= 200 && answer.status < 300) return answer;

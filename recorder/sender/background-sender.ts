@@ -2,6 +2,7 @@ import { messageOf } from "../errors";
 import { type Login, parseDsn, savedLogins } from "../machine/logins";
 import { Queue } from "../spool/queue";
 import { Api, ServerError } from "./api";
+import { Reporter } from "./reporter";
 import { lockQueue, sendSegment } from "./send-queue";
 import { noteSendFailure } from "./send-status";
 
@@ -40,6 +41,11 @@ export class BackgroundSender {
       if (!progress.isSending && performance.now() >= progress.retryAt) void send(queue, login, progress);
     }
     return hasWork;
+  }
+
+  reportChanges(): void {
+    for (const login of savedLogins())
+      new Reporter(Queue.forServer(login.origin)).sendIfChanged(new Api(login)).catch(() => {});
   }
 }
 

@@ -1,8 +1,10 @@
+import { lookup } from "node:dns";
 import { once } from "node:events";
 import * as http from "node:http";
+import { createConnection, isIP } from "node:net";
 import type { Duplex } from "node:stream";
-import { isLoopback } from "../machine/logins";
-import { currentNetworkSettings } from "../machine/network";
+import { hasCode, messageOf } from "../errors";
+import { authorizeAt, bareHost, findProxy, portOf } from "./proxy";
 
 const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
 
@@ -24,9 +26,10 @@ export interface HttpAnswer {
  * Node 20's `fetch` knows no proxies, and loading it would take much of the resident process's memory.
  */
 export async function sendRequest(url: URL, { body, ...options }: HttpRequest): Promise<HttpAnswer> {
-  const request = (await clientFor(url)).request(url, {
+  const client = url.protocol === "https:" ? await import("node:https") : http;
+  const request = client.request(url, {
     ...options,
-    ...(await routeTo(url, options.signal)),
+    ...(await routeTo(url, options)),
   });
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
     request.on("response", resolve).on("error", reject).end(body);
@@ -45,41 +48,64 @@ export async function sendRequest(url: URL, { body, ...options }: HttpRequest): 
   };
 }
 
-async function clientFor(url: URL): Promise<Pick<typeof http, "request">> {
-  return url.protocol === "https:" ? import("node:https") : http;
-}
-
-async function routeTo(url: URL, signal: AbortSignal): Promise<http.RequestOptions> {
+async function routeTo(
+  url: URL,
+  { signal, headers }: Omit<HttpRequest, "body">,
+): Promise<http.RequestOptions> {
+  // A resolver may ask the network about `name.localhost`, and a token goes there unencrypted.
+  if (url.hostname.endsWith(".localhost"))
+    return { agent: false, lookup: (_name, options, done) => lookup("localhost", options, done) };
   const proxy = findProxy(url);
   if (!proxy) return { agent: false };
+  if (url.protocol === "http:") {
+    const socket = await connectTo(proxy, signal);
+    const forwarded = { ...headers, host: url.host, ...authorizeAt(proxy) };
+    return { path: url.href, headers: forwarded, createConnection: () => socket };
+  }
   const [{ connect }, socket] = await Promise.all([import("node:tls"), openTunnel(proxy, url, signal)]);
-  const servername = /[a-z]/.test(url.hostname) ? url.hostname : undefined;
-  return { defaultPort: 443, createConnection: () => connect({ socket, host: url.hostname, servername }) };
+  const host = bareHost(url);
+  return {
+    defaultPort: 443,
+    createConnection: () => connect({ socket, host, servername: isIP(host) ? undefined : host }),
+  };
 }
 
-function findProxy(url: URL): URL | undefined {
-  const { HTTPS_PROXY: proxy, NO_PROXY: exceptions = "" } = currentNetworkSettings();
-  if (!proxy || url.protocol !== "https:" || isLoopback(url.origin)) return undefined;
-  const isExcepted = exceptions
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .map((entry) => entry.replace(/^\*?\./, ""))
-    .some(
-      (entry) => entry === "*" || [url.host, url.hostname].some((name) => `.${name}`.endsWith(`.${entry}`)),
-    );
-  return isExcepted ? undefined : new URL(proxy.includes("://") ? proxy : `http://${proxy}`);
+async function connectTo(proxy: URL, signal: AbortSignal): Promise<Duplex> {
+  const [host, isTls] = [bareHost(proxy), proxy.protocol === "https:"];
+  const address = { host, port: portOf(proxy), servername: isIP(host) ? undefined : host };
+  const socket = isTls ? (await import("node:tls")).connect(address) : createConnection(address);
+  try {
+    await once(socket, isTls ? "secureConnect" : "connect", { signal });
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw new Error(`the proxy at ${proxy.host} failed: ${explainFailure(error)}`);
+  }
 }
 
 async function openTunnel(proxy: URL, url: URL, signal: AbortSignal): Promise<Duplex> {
-  const host = `${url.hostname}:${url.port || 443}`;
-  const credentials = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`)).toString(
-    "base64",
-  );
-  const headers = { host, ...(proxy.username && { "proxy-authorization": `Basic ${credentials}` }) };
-  const client = await clientFor(proxy);
-  const request = client.request(proxy.origin, { method: "CONNECT", path: host, headers, signal }).end();
-  const [{ statusCode }, socket] = (await once(request, "connect")) as [http.IncomingMessage, Duplex];
+  const host = `${url.hostname}:${portOf(url)}`;
+  const connection = await connectTo(proxy, signal);
+  const headers = { host, ...authorizeAt(proxy) };
+  const request = http.request({
+    method: "CONNECT",
+    path: host,
+    headers,
+    signal,
+    createConnection: () => connection,
+  });
+  const [{ statusCode }, socket] = (await once(request.end(), "connect")) as [http.IncomingMessage, Duplex];
   if (statusCode === 200) return socket;
   socket.destroy();
-  throw new Error(`the proxy at ${proxy.host} answered ${statusCode}`);
+  const advice =
+    statusCode === 407 ? ". Put your name and password in its address: http://NAME:PASSWORD@host" : "";
+  throw new Error(`the proxy at ${proxy.host} answered ${statusCode}${advice}`);
+}
+
+export function explainFailure(error: unknown): string {
+  if (hasCode(error, "ECONNREFUSED")) return "nothing is listening there";
+  const message = messageOf(error);
+  return /^(?:self.signed|unable to (?:verify|get)) .*certificate/.test(message)
+    ? `${message}. For a company's own CA, set NODE_EXTRA_CA_CERTS to its certificate file, and log in again`
+    : message;
 }

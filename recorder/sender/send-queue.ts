@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { repoSchema } from "@/core/events/schema";
+import type { MachineReport } from "@/core/machine-report";
 import type { Acknowledgement } from "@/core/protocol";
 import { attempt } from "../errors";
 import { remove } from "../machine/files";
@@ -10,6 +11,7 @@ import { countLoss } from "../spool/counts";
 import { type Queue, readLines } from "../spool/queue";
 import { appendToLog, REJECTED_LOG } from "../spool/rolling-log";
 import { type Api, hasStatus } from "./api";
+import { Reporter } from "./reporter";
 
 const BATCH_EVENTS = 1000;
 
@@ -25,20 +27,26 @@ export async function sendSegment(queue: Queue, api: Api): Promise<number> {
   if (!segment) return 0;
   const lines = readLines(segment);
   const whole = lines.filter((line) => attempt((): unknown => JSON.parse(line)) !== undefined);
+  const reporter = new Reporter(queue);
   for (let start = 0; start < whole.length; start += BATCH_EVENTS) {
-    await sendBatch(whole.slice(start, start + BATCH_EVENTS), api);
+    const batch = whole.slice(start, start + BATCH_EVENTS);
+    const report = reporter.prepare(start + batch.length + lines.length - whole.length);
+    await sendBatch(batch, api, report);
+    reporter.noteSent(report);
   }
   remove(segment);
   countLoss("torn", lines.length - whole.length);
   return whole.length;
 }
 
-async function sendBatch(lines: string[], api: Api): Promise<void> {
+async function sendBatch(lines: string[], api: Api, report?: MachineReport): Promise<void> {
   let acknowledgement: Acknowledgement;
   try {
-    acknowledgement = await api.sendEvents(lines);
+    acknowledgement = await api.sendEvents(lines, report);
   } catch (error) {
     if (!hasStatus(error, 413)) throw error;
+    // The report may be what made it too large, and must not cost an event.
+    if (report) return sendBatch(lines, api);
     if (lines.length === 1) return setAside(lines[0], "It is too large for the server.");
     await sendBatch(lines.slice(0, lines.length >> 1), api);
     return sendBatch(lines.slice(lines.length >> 1), api);

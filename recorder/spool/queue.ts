@@ -2,7 +2,7 @@ import { closeSync, fstatSync, mkdirSync, openSync, renameSync, rmdirSync, write
 import { basename, join } from "node:path";
 import { digest } from "@/core/claude-code";
 import { attempt, hasCode } from "../errors";
-import { inPrivateFolder, listFolder, readText, statOf } from "../machine/files";
+import { ageOf, inPrivateFolder, listFolder, readText, statOf } from "../machine/files";
 import { originOf } from "../machine/logins";
 import { privatePath } from "../machine/private-folder";
 
@@ -10,6 +10,9 @@ export const SPOOL_LIMITS = { queueBytes: 256 * 1024 * 1024, segmentBytes: 512 *
 
 const SPOOL_FOLDER = privatePath("spool");
 const OPEN_SEGMENT = "open.jsonl";
+
+/** A sealed segment does not change, and the sender counts a long backlog again and again. */
+const sealedCounts = new Map<string, number>();
 
 /**
  * The events that wait for one server, a line each. Hooks append to the open segment with no lock. It is
@@ -66,7 +69,16 @@ export class Queue {
   }
 
   countEvents(): number {
-    return this.segments().reduce((sum, path) => sum + readLines(path).length, 0);
+    const sealed = this.sealedSegments();
+    if (sealedCounts.size > sealed.length * 2) sealedCounts.clear();
+    for (const path of sealed) if (!sealedCounts.has(path)) sealedCounts.set(path, readLines(path).length);
+    return sealed.reduce((sum, path) => sum + (sealedCounts.get(path) ?? 0), readLines(this.openPath).length);
+  }
+
+  /** How long ago the oldest segment got its last event. */
+  waitedMs(): number {
+    const [oldest] = this.segments();
+    return oldest ? ageOf(oldest) : 0;
   }
 
   /** The oldest sealed segment. The open one is sealed only when no other waits, so an outage makes few files. */

@@ -9,9 +9,9 @@ const MAX_BYTES = 1024 * 1024;
 export const RECENT_LOG = privatePath("recent.jsonl");
 export const REJECTED_LOG = privatePath("rejected.jsonl");
 
-/** Appends to a log that keeps its last megabyte or two: a full one becomes `<path>.old`. */
-export function appendToLog(path: string, text: string): void {
-  if ((statOf(path)?.size ?? 0) > MAX_BYTES) attempt(() => renameSync(path, `${path}.old`));
+/** Appends to a log that keeps only its latest lines, by default a megabyte or two: a full one becomes `<path>.old`. */
+export function appendToLog(path: string, text: string, maxBytes = MAX_BYTES): void {
+  if ((statOf(path)?.size ?? 0) > maxBytes) attempt(() => renameSync(path, `${path}.old`));
   inPrivateFolder(path, () => appendFileSync(path, text, { mode: 0o600 }));
 }
 

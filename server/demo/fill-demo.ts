@@ -3,6 +3,7 @@ import { hashPassword } from "../auth/passwords";
 import { newSecret } from "../auth/secrets";
 import { issueToken } from "../auth/tokens";
 import { db } from "../database";
+import { withSampleHealth } from "./sample-health";
 import { type SampleRepo, sampleTeam, type TeamSize } from "./sample-team";
 
 /** Adds a made-up team, whose machines send their 90 days to the server at `url` as recorders would. */
@@ -16,12 +17,12 @@ export async function fillDemo(url: string, size: TeamSize, signal: AbortSignal)
     });
     if (index === 0) for (const repo of repos) await addHistory(repo, person.id);
     const { token } = await issueToken(db(), { personId: person.id, kind: "machine", name: machine });
-    const all = events();
+    const { events: all, report } = withSampleHealth(index, events());
     for (let start = 0; start < all.length; start += BATCH_LIMITS.events) {
       const response = await fetch(`${url}/api/v1/events`, {
         method: "POST",
         headers: { authorization: `Bearer ${token}` },
-        body: JSON.stringify({ events: all.slice(start, start + BATCH_LIMITS.events) }),
+        body: JSON.stringify({ machine: report, events: all.slice(start, start + BATCH_LIMITS.events) }),
       });
       const answer: { rejected?: number } = await response.json();
       if (answer.rejected !== 0)
@@ -29,6 +30,9 @@ export async function fillDemo(url: string, size: TeamSize, signal: AbortSignal)
     }
     if (signal.aborted) return;
   }
+  await db().person.create({
+    data: { name: "Sample Wren", email: "wren@example.com", passwordHash, role: "member" },
+  });
 }
 
 /** Written directly, because the API would date every version today. */

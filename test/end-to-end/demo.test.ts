@@ -42,6 +42,7 @@ describe("the demo", { timeout: 180_000 }, () => {
       "usage",
       "events",
       "suggestions",
+      "coverage",
     ]) {
       expect((await get(`/${list}`)).rows.length, list).toBeGreaterThan(0);
     }
@@ -105,6 +106,7 @@ describe("the demo", { timeout: 180_000 }, () => {
           "/settings/tokens",
           "/settings/prices",
           "/settings/audit",
+          "/coverage",
         ];
         for (const path of pages) {
           await openPage(page, path);

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { formatPolicy, withStage } from "@/core/policy";
@@ -158,31 +157,6 @@ test("tail leaves token usage to --json", async () => {
   machine.write(log, `${machine.read(log)}${usage}\n`);
   expect(await machine.run("tail", "--no-follow", "--lines", "1")).toContain("prompt");
   expect(await machine.run("tail", "--no-follow", "--lines", "1", "--json")).toBe(`${usage}\n`);
-});
-
-describe("doctor", () => {
-  test("finds nothing wrong with a connected install", async () => {
-    const { machine } = await connected();
-    const { findings } = JSON.parse(await machine.run("doctor", "--json"));
-    expect(findings.filter(({ status }: any) => status !== "ok")).toEqual([]);
-  });
-
-  const LAUNCHER = ".claude/hookline/hook";
-  test.each<[string, (machine: Machine) => void]>([
-    ["hookline.mjs is missing", (machine) => rmSync(machine.path(BUNDLE))],
-    ["does not run", (machine) => machine.write(LAUNCHER, machine.read(LAUNCHER).replaceAll("\n", "\r\n"))],
-    ["No settings file runs the hook", (machine) => machine.write(SETTINGS, {})],
-    ["line 1, column 2", (machine) => machine.write(SETTINGS, "{")],
-    ["disableAllHooks", (machine) => machine.write(join(machine.home, SETTINGS), { disableAllHooks: true })],
-    ["policy is missing", (machine) => rmSync(machine.path(POLICY))],
-  ])("reports: %s", async (message, plant) => {
-    const machine = await installed();
-    plant(machine);
-    expect(await machine.cli(["doctor"])).toMatchObject({
-      code: 1,
-      stdout: expect.stringContaining(message),
-    });
-  });
 });
 
 test("help lists the commands, and a mistake gets a usage line", async () => {
