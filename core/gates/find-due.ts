@@ -17,6 +17,8 @@ export interface Due {
   hasUnnamedPaths?: boolean;
   /** Where git commits or pushes. */
   folder?: string;
+  /** What the line stages on its way to the commit, as the folder and the arguments of each `git add`. */
+  staging?: { folder: string; args: string[] }[];
 }
 
 /** Each is asked only where the answer depends on it, since every hook comes through here. */
@@ -53,6 +55,12 @@ export function findDue(policy: Policy, payload: Payload, around: Surroundings):
       const gates = [...(mayHold.length > 0 && around.hasOpenWork() ? mayHold : []), ...on("stop")];
       return policy.summary || policy.suggestions ? { gates } : unlessEmpty({ gates });
     }
+    // A background task's report starts a turn that no person asked for, in which tries must not begin again.
+    case "UserPromptSubmit":
+      return payload.prompt?.startsWith("<task-notification>") &&
+        on("stop", "subagent-stop", "edit").length > 0
+        ? { gates: [] }
+        : undefined;
     // Any gate needs to know where the session began, and that the settings leave it time.
     case "SessionStart":
       return policy.gates?.length || policy.summary || policy.suggestions
@@ -71,16 +79,24 @@ function findGitGates(gates: Gate[], payload: Payload, around: Surroundings): Du
   const line = textFieldOf(payload.tool_input, "command");
   if (!gates.some(({ on }) => line?.includes(on))) return undefined;
   const { commands, writes, place } = readCall(payload.tool_name ?? "", payload.tool_input, around.place());
-  const steps = commands.flatMap((command) => {
+  const all = commands.flatMap((command) => {
     const git = readGit(command);
-    if (!git || !gates.some(({ on }) => on === git.verb)) return [];
     // To `commit`, `-n` is `--no-verify`.
-    if (git.options.has(git.verb === "push" ? "--dry-run -n --help -h" : "--dry-run --help -h")) return [];
-    return [{ verb: git.verb, folder: resolvePath(git.folder?.text ?? ".", place, command.cwd) }];
+    if (!git || git.options.has(`--dry-run --help -h${git.verb === "commit" ? "" : " -n"}`)) return [];
+    return [{ ...git, folder: resolvePath(git.folder?.text ?? ".", place, command.cwd) }];
+  });
+  const steps = all.filter(({ verb }) => gates.some(({ on }) => on === verb));
+  const staging = all.flatMap(({ verb, options, folder }) => {
+    const paths = ["--", ...options.operands.map(({ text }) => text)];
+    const flags = ["-A --all", "-u --update", "-f --force"].filter((names) => options.has(names));
+    if (verb === "add") return [{ folder, args: [...flags.map((names) => names.slice(0, 2)), ...paths] }];
+    const isStaging = verb === "commit" && (options.has("-a --all") || paths.length > 1);
+    return isStaging ? [{ folder, args: ["-u", ...paths] }] : [];
   });
   return unlessEmpty({
     gates: gates.filter(({ on }) => steps.some(({ verb }) => verb === on)),
     paths: writes.filter(isInRepo),
+    staging: staging.filter(({ folder }) => isInRepo(displayPath(folder, place))),
     folder: (steps.find(({ folder }) => isInRepo(displayPath(folder, place))) ?? steps[0])?.folder,
   });
 }

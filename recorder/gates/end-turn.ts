@@ -31,7 +31,9 @@ async function summarise(runner: GateRunner): Promise<string> {
   const ofSession = followLog(RECENT_LOG)()
     .filter((line) => line.includes(payload.session_id))
     .flatMap((line) => attempt(() => JSON.parse(line) as HookEvent) ?? []);
-  const beganAt = ofSession.find(({ turn }) => turn === payload.prompt_id)?.at ?? Date.now();
+  // A background task's report continues the turn that the person began.
+  const asked = ofSession.findLast(({ kind, detail }) => kind === "prompt" && !detail);
+  const beganAt = (asked ?? ofSession.find(({ turn }) => turn === payload.prompt_id))?.at ?? Date.now();
   const risks = listRunning(project.policy).flatMap((gate) => {
     const open = gate.review && gate.stage !== "log" ? findOpenReview(runner, gate) : undefined;
     return open ? [`${gate.id} (${open.run.findings?.critical} critical open)`] : [];

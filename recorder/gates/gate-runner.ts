@@ -24,6 +24,14 @@ const groupsSchema = v.array(
   }),
 );
 
+interface RunOptions {
+  /** An edit gate's file. */
+  path?: string;
+  /** What earlier files of the same call took of its timeout. */
+  spentMs?: number;
+  env?: Record<string, string>;
+}
+
 /** Runs the gates of one hook, records them, and collects what is to be said. */
 export class GateRunner {
   readonly words: Words = { holds: [], context: [], notices: [] };
@@ -47,8 +55,10 @@ export class GateRunner {
     this.endsAt = readHookTimeoutSeconds(hook) * 1000 - RESERVE_MS;
   }
 
-  /** Runs a gate's command, on a file if it is an edit gate. `spentMs` went on earlier files of the same call. */
-  async run(gate: Gate, path?: string, spentMs = 0): Promise<Report & { output: string }> {
+  async run(
+    gate: Gate,
+    { path, spentMs = 0, env: added }: RunOptions = {},
+  ): Promise<Report & { output: string }> {
     const place = { ...this.context.place, cwd: join(this.root, gate.cwd ?? "") };
     const wantedMs = timeoutSecondsOf(gate) * 1000 - spentMs;
     const timeoutMs = Math.max(0, Math.min(wantedMs, this.endsAt - performance.now()));
@@ -58,7 +68,7 @@ export class GateRunner {
       HOOKLINE_SCOPE: _scope,
       ...inherited
     } = process.env;
-    const env = { ...inherited, HOOKLINE_GATE: gate.id, FILE: path && join(this.root, path) };
+    const env = { ...inherited, ...added, HOOKLINE_GATE: gate.id, FILE: path && join(this.root, path) };
     const execution = statOf(place.cwd)?.isDirectory()
       ? await runCommand(gate.run ?? "", { cwd: place.cwd, env, timeoutMs })
       : { exitCode: 127, output: `There is no folder ${gate.cwd}.`, durationMs: 0 };

@@ -43,10 +43,9 @@ export function isHolding({ run }: Report): boolean {
 
 async function runOnFiles(runner: GateRunner, gate: Gate, paths: string[]): Promise<Report[]> {
   const reports: Report[] = [];
-  const startedAt = performance.now();
   for (const path of paths) {
     const report = isOwnFile(runner, path)
-      ? await runner.run(gate, path, reports.length > 0 ? performance.now() - startedAt : 0)
+      ? await runner.run(gate, { path, spentMs: reports.reduce((sum, { run }) => sum + run.durationMs, 0) })
       : undefined;
     if (report && isHolding(report)) runner.memory.write(nameOpen(gate.id, path), path);
     else runner.memory.forget(nameOpen(gate.id, path));

@@ -3,17 +3,23 @@ import { describeForModel, describeForPerson, type Due } from "@/core/gates";
 import { spoolEvents } from "../spool/spool-events";
 import { type GateRunner, isAffected } from "./gate-runner";
 import { isHolding } from "./on-edit";
+import { withStagedIndex } from "./staged-index";
 import { listChangedFrom, listUnpushed } from "./work-tree";
 
 /** Runs before a line that commits or pushes. */
-export async function runGitGates(runner: GateRunner, { gates, paths = [] }: Due): Promise<void> {
+export async function runGitGates(
+  runner: GateRunner,
+  { gates, paths = [], staging = [] }: Due,
+): Promise<void> {
   const { root, words } = runner;
   let refuser: string | undefined;
   for (const gate of gates) {
     // A push may follow its commit in the same line.
     const listChanged = () => [paths, listChangedFrom(root), gate.on === "push" ? listUnpushed(root) : []];
     if (!isAffected(gate, listChanged)) continue;
-    const report = await runner.run(gate);
+    // Tests that make repositories of their own would be led astray by another index, so only these get it.
+    const readsIndex = gate.on === "commit" && /--(?:staged|cached)\b/.test(gate.run ?? "");
+    const report = await withStagedIndex(root, readsIndex ? staging : [], (env) => runner.run(gate, { env }));
     runner.record(report);
     if (!runner.isWorthTelling(report)) continue;
     if (isHolding(report)) {

@@ -28,6 +28,8 @@ export function keepReview(runner: GateRunner, gate: Gate): void {
   // A reviewer that said nothing has cleared nothing.
   if (!payload.last_assistant_message?.trim()) return;
   const findings = readFindings(payload.last_assistant_message);
+  // One that was sent back, by this or another hook, is answering that and not reviewing again.
+  if (payload.stop_hook_active && Object.values(findings).flat().length === 0) return;
   const beganAt = memory.read(nameStart(runner), v.number()) ?? Infinity;
   for (const name of memory.listOpen(gate.id))
     if ((memory.read(name, reviewSchema)?.endedAt ?? 0) <= beganAt) memory.forget(name);

@@ -4,9 +4,9 @@ import { type Due, withWords } from "@/core/gates";
 import { messageOf } from "../errors";
 import { type Hook, makeContext } from "../hook/handle-hook";
 import { SessionState } from "../hook/session-state";
+import { statOf } from "../machine/files";
 import { ownCommand } from "../machine/own-command";
 import { findCheckout } from "../project/checkout";
-import { statOf } from "../machine/files";
 import { requestBriefing } from "./briefing";
 import { endTurn } from "./end-turn";
 import { GateRunner } from "./gate-runner";
@@ -15,6 +15,7 @@ import { runGitGates } from "./on-git";
 import { runSessionStartGates } from "./on-session-start";
 import { runStopGates } from "./on-stop";
 import { beginReview } from "./reviews";
+import { CONTINUED_TURN } from "./tries";
 import { areGatesTrusted, trustGates } from "./trust";
 
 /** Runs what is due, and gives the hook's answer with the gates' words added. */
@@ -59,6 +60,8 @@ async function dispatch(runner: GateRunner, due: Due): Promise<void> {
   switch (payload.hook_event_name) {
     case "PreToolUse":
       return runGitGates(runner, due);
+    case "UserPromptSubmit":
+      return void runner.memory.write(CONTINUED_TURN, payload.prompt_id);
     case "SubagentStart":
       return beginReview(runner);
     case "SubagentStop":

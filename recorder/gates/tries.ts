@@ -5,6 +5,9 @@ import { type Gate, GATE_LIMITS, listPatterns, triesOf } from "@/core/policy";
 import type { GateRunner } from "./gate-runner";
 import { isHolding } from "./on-edit";
 
+/** The latest turn that a background task began. */
+export const CONTINUED_TURN = "continued-turn";
+
 const stateSchema = v.object({
   /** Each time that the agent was sent back, the gates that did it. */
   rounds: v.array(v.array(v.string())),
@@ -12,7 +15,7 @@ const stateSchema = v.object({
   settled: v.array(v.tuple([v.string(), v.string()])),
 });
 
-/** Decides whether an agent that wants to stop is sent back. A count lasts until the agent has stopped. */
+/** Decides whether an agent that wants to stop is sent back. A count lasts until the person's next prompt. */
 export class Tries {
   private readonly name: string;
   private readonly rounds: string[][];
@@ -23,7 +26,9 @@ export class Tries {
   constructor(private readonly runner: GateRunner) {
     const { payload, memory } = runner;
     this.name = `tries-${digest(payload.agent_id ?? "")}`;
-    const state = payload.stop_hook_active ? memory.read(this.name, stateSchema) : undefined;
+    const isContinued =
+      !payload.agent_id && memory.read(CONTINUED_TURN, v.string()) === (payload.prompt_id ?? "");
+    const state = payload.stop_hook_active || isContinued ? memory.read(this.name, stateSchema) : undefined;
     this.rounds = state?.rounds ?? [];
     this.settled = new Map(state?.settled);
     // With a full disk no try would ever be the last.

@@ -155,6 +155,33 @@ describe.skipIf(!canRunClient)("gates in the real client", () => {
     expect(resultsOf(machine)).toEqual([...once, ...once]);
   });
 
+  test("a reviewer in the background cannot keep a turn going for ever", async () => {
+    const machine = await installed();
+    await setGates(machine, [
+      { id: "review", on: "subagent-stop", agent: "general-purpose", review: true, stage: "block", tries: 1 },
+    ]);
+    const review = (prompt: string) => ({
+      tools: [
+        {
+          name: "Agent",
+          input: { description: "Review", prompt, subagent_type: "general-purpose" },
+          steps: [bash("sleep 1.5"), { text: "Critical: it is still wrong" }],
+        },
+      ],
+    });
+    const [waiting, done] = [{ text: "Waiting." }, { text: "Done." }];
+    const { told, shown } = await runClient(machine, [
+      review("Review it."),
+      waiting,
+      done,
+      review("Review it again."),
+      waiting,
+      done,
+    ]);
+    expect(told).toContain("Try 1 of 1");
+    expect(shown.match(/was sent back|gave up/g)).toEqual(["was sent back", "gave up"]);
+  });
+
   test("prompt gates are asked by the client, and its objections reach the model", async () => {
     const machine = await installed();
     addRemote(machine);

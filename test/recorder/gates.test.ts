@@ -241,6 +241,28 @@ test("gates have the caller's environment, and a hook with none due starts no pr
   expect(machine.has("../started")).toBe(true);
 });
 
+test("a scanner of staged changes sees what the line is about to stage, and the real index is untouched", async () => {
+  const { machine, session } = await gated([
+    { id: "scan", on: "commit", run: "git diff --cached --name-only; false" },
+  ]);
+  machine.write("old.ts", "1");
+  commitAll(machine);
+  for (const path of ["old.ts", "web/new.ts"]) machine.write(path, "2");
+  for (const [line, staged] of [
+    ["git commit -m Save", []],
+    ["git commit -am Save", ["old.ts"]],
+    ["cd web && git add . && git commit -m Save", ["web/new.ts"]],
+    ["git add $(git ls-files -om) && git commit -m Save", ["old.ts", "web/new.ts"]],
+  ] as const)
+    expect(
+      toldBy(await session.before(line))
+        .split("\n")
+        .slice(2),
+      line,
+    ).toEqual(staged);
+  expect(machine.git("diff", "--cached")).toBe("");
+});
+
 test("no gate runs for a call that a rule blocks, or for another repository", async () => {
   const rules = [{ id: "git-force-push", stage: "block" }];
   const { machine, session } = await gated([{ id: "push", on: "push", run: "false", stage: "block" }], {
