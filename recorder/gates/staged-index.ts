@@ -22,7 +22,9 @@ export async function withStagedIndex<Result>(
   const env = { GIT_INDEX_FILE: join(scratch, "index") };
   try {
     // By the index's time git knows which files may have changed within its last second. A new repository has none.
-    attempt(() => cpSync(join(checkout.gitFolder, "index"), env.GIT_INDEX_FILE, { preserveTimestamps: true }));
+    attempt(() =>
+      cpSync(join(checkout.gitFolder, "index"), env.GIT_INDEX_FILE, { preserveTimestamps: true }),
+    );
     const add = (cwd: string, args: string[]) =>
       spawnSync("git", ["add", ...args], {
         cwd,
