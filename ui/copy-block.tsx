@@ -2,7 +2,7 @@
 import clsx from "clsx";
 import copy from "copy-to-clipboard";
 import { Check, Copy } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { Button } from "./button";
 
 interface CopyBlockProps {
@@ -13,7 +13,11 @@ interface CopyBlockProps {
   isFile?: boolean;
 }
 
-export function CopyBlock({ label, text, actions, isFile = false }: CopyBlockProps) {
+export function CopyButton({
+  text,
+  label = "Copy",
+  ...button
+}: ComponentProps<typeof Button> & { text: string; label?: string }) {
   const [copied, setCopied] = useState<string>();
   async function copyText() {
     if (!(await copy(text))) return;
@@ -21,14 +25,20 @@ export function CopyBlock({ label, text, actions, isFile = false }: CopyBlockPro
     setTimeout(() => setCopied(undefined), 2000);
   }
   return (
+    <Button {...button} onClick={() => void copyText()}>
+      {copied === text ? <Check /> : <Copy />}
+      <span aria-live="polite">{copied === text ? "Copied" : label}</span>
+    </Button>
+  );
+}
+
+export function CopyBlock({ label, text, actions, isFile = false }: CopyBlockProps) {
+  return (
     <figure aria-label={label} className="min-w-0 overflow-hidden rounded-lg border bg-page">
       <figcaption className="flex items-center gap-1 border-b py-1 pr-1 pl-3 text-xs text-muted">
         <span className="mr-auto truncate">{label}</span>
         {actions}
-        <Button look="quiet" size="small" onClick={() => void copyText()}>
-          {copied === text ? <Check /> : <Copy />}
-          <span aria-live="polite">{copied === text ? "Copied" : "Copy"}</span>
-        </Button>
+        <CopyButton look="quiet" size="small" text={text} />
       </figcaption>
       <pre
         tabIndex={isFile ? 0 : undefined}

@@ -57,6 +57,21 @@ export function TextField({ label, hint, ...props }: Omit<FieldProps, "children"
   );
 }
 
+export function TextAreaField({
+  label,
+  hint,
+  className,
+  ...props
+}: Omit<FieldProps, "children"> & ComponentProps<"textarea">) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => (
+        <textarea className={clsx(CONTROL, "min-h-14 py-1.5", className)} {...control} {...props} />
+      )}
+    </Field>
+  );
+}
+
 export function SelectField({
   label,
   hint,

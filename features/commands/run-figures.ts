@@ -59,7 +59,7 @@ export async function runFigures(
       FROM (
         SELECT name, amount, round(amount::float8 / count) AS mean,
           sum(count::int) OVER (PARTITION BY name ORDER BY part::int) AS through, sum(count::int) OVER (PARTITION BY name) AS every
-        FROM bands WHERE part <> ''
+        FROM bands WHERE measure = ${runs} AND part <> ''
       ) cumulative GROUP BY name
     ), before AS (
       SELECT ${raw(name)} AS name, sum(count) AS count FROM (${measured(sliceBefore(slice), [runs])}) m GROUP BY 1

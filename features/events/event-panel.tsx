@@ -83,7 +83,7 @@ function EventDetails({ event }: { event: EventRow }) {
     Gate: gate && (
       <span className="flex flex-wrap items-center gap-2">
         <StageBadge stage={gate.stage} />
-        <TextLink href={href("/gates", { repo: event.repoId, q: event.detail })} className="underline">
+        <TextLink href={href("/gates", { gate: event.detail, of: event.repoId })} className="underline">
           {event.detail}
         </TextLink>
       </span>

@@ -10,7 +10,9 @@ import {
 } from "@/core/policy";
 import { exceptionFields } from "@/core/policy/schema";
 import { Refusal } from "@/server/errors";
+import { applyGateChange, findGate, gateChangeSchema, gateIdOf, isGateChange } from "./gate-change";
 import { mergeRule } from "./merge-rule";
+import { orRefuse } from "./or-refuse";
 
 const allowEntry = v.pipe(
   v.string(),
@@ -26,6 +28,8 @@ export const changeSchema = v.variant("kind", [
   v.object({ kind: v.literal("except"), id: v.string(), exceptions: v.array(exceptionFields) }),
   v.object({ kind: v.literal("remove"), id: v.string() }),
   v.object({ kind: v.picklist(["allow", "disallow"]), entry: allowEntry }),
+  v.object({ kind: v.literal("switch"), option: v.picklist(["summary", "suggestions"]), isOn: v.boolean() }),
+  ...gateChangeSchema.options,
 ]);
 
 export type Change = v.InferOutput<typeof changeSchema>;
@@ -33,21 +37,26 @@ export type Change = v.InferOutput<typeof changeSchema>;
 export const findRule = (policy: Policy, id: string) => policy.rules.find((rule) => rule.id === id);
 
 /** Empty for a change that is not to a rule. */
-export const ruleIdOf = (change: Change): string =>
+const ruleIdOf = (change: Change): string =>
   "rule" in change ? change.rule.id : "id" in change ? change.id : "";
 
-/** Core's editing functions throw a sentence that is meant for the person. */
-function orRefuse(status: number, edit: () => Policy): Policy {
-  try {
-    return edit();
-  } catch (error) {
-    throw error instanceof Error ? new Refusal(status, error.message) : error;
-  }
+/** The rule or gate that a change is to, and how it stands in a policy. */
+export function subjectOf(policy: Policy, change: Change): { name: string; state: object | undefined } {
+  return isGateChange(change)
+    ? { name: `gate ${gateIdOf(change)}`, state: findGate(policy, gateIdOf(change)) }
+    : { name: ruleIdOf(change), state: findRule(policy, ruleIdOf(change)) };
 }
 
 /** The policy after a change, and what changed in a few words. */
 export function applyChange(policy: Policy, change: Change): { policy: Policy; summary: string } {
   if ("entry" in change) return applyAllow(policy, change.entry, change.kind === "allow");
+  if (isGateChange(change)) return applyGateChange(policy, change);
+  if (change.kind === "switch") {
+    return {
+      policy: { ...policy, [change.option]: change.isOn || undefined },
+      summary: `Turned ${change.isOn ? "on" : "off"} ${change.option} at the end of a turn`,
+    };
+  }
   const id = ruleIdOf(change);
   const before = findRule(policy, id);
   if (change.kind === "stage") {

@@ -6,7 +6,9 @@ export { MatcherChips } from "./matcher-chips";
 export { PolicyView } from "./policy-view";
 export { ChangeDialog } from "./reason-dialog";
 export { type RowSeed, useRuleColumn } from "./rule-column";
-
+export { ProposalsCard } from "./proposals-card";
+export { RepoChoice, useRepoChoice } from "./repo-choice";
+export { StagePicker } from "./stage-picker";
 export { RuleStage } from "./rule-stage";
 export { useRules } from "./use-rules";
 export { useSubmit } from "./use-submit";

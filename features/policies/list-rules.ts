@@ -21,6 +21,7 @@ export interface RuleList {
   version: number;
   rows: RuleRow[];
   allow: string[];
+  options: { summary: boolean; suggestions: boolean };
 }
 
 /** The published rules, then the built-ins that the policy leaves out, as `off`. */
@@ -44,5 +45,6 @@ export async function listRules(repoId: number, filters: Filters): Promise<RuleL
     ),
     nativeEntries: permissions.filter((permission) => permission.rule === rule.id).map(({ entry }) => entry),
   }));
-  return { version: policy.version, rows, allow: policy.allow ?? [] };
+  const { version, allow = [], summary = false, suggestions = false } = policy;
+  return { version, rows, allow, options: { summary, suggestions } };
 }

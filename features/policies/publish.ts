@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
 import { notifyOfPolicy } from "@/features/notifications";
 import { listEvidence, matcherOf } from "@/features/rollout";
@@ -5,7 +6,7 @@ import type { Actor } from "@/server/auth";
 import { db, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { auditPolicy } from "./audit-policy";
-import { applyChange, type Change, findRule, isPromotion, ruleIdOf } from "./change";
+import { applyChange, type Change, findRule, isPromotion, subjectOf } from "./change";
 import { getLatest, getRepo, type Latest, readStored } from "./latest-version";
 
 /** Changes to a repository's policy take turns, so each builds on the one before. */
@@ -111,13 +112,11 @@ export async function getLatestUnlessChanged(
     include: { policy: true },
   });
   if (!base) throw new Refusal(404, `There is no version ${baseVersion}.`);
-  const id = ruleIdOf(change);
-  if (
-    JSON.stringify(findRule(readStored(base.policy.body), id)) !== JSON.stringify(findRule(latest.policy, id))
-  ) {
+  const { name, state } = subjectOf(latest.policy, change);
+  if (!isDeepStrictEqual(subjectOf(readStored(base.policy.body), change).state, state)) {
     throw new Refusal(
       409,
-      `Someone changed ${id} after version ${baseVersion}. Look at version ${latest.version}, then make the change again.`,
+      `Someone changed ${name} after version ${baseVersion}. Look at version ${latest.version}, then make the change again.`,
     );
   }
   return latest;

@@ -7,14 +7,15 @@ import { listPatterns, MATCHERS } from "@/core/policy/schema";
 import { findBuiltin } from "@/core/rules";
 import { useFilters } from "@/features/analytics/client";
 import { BacktestPanel } from "@/features/backtest/client";
-import { useRepos } from "@/features/repos/client";
 import { useChange } from "@/ui/api";
 import { Dialog, DialogActions } from "@/ui/dialog";
 import { Form, type FormValues, TextField } from "@/ui/form";
 import { isFilledIn, joinMatchers, PatternRows, splitMatchers } from "./pattern-rows";
+import { RepoChoice, useRepoChoice } from "./repo-choice";
+import { joinRewrite, RewriteRows } from "./rewrite-rows";
 import { nameFor } from "./rule-seed";
 import { RuleTester } from "./rule-tester";
-import { STAGE_EFFECTS, StagePicker } from "./stage-picker";
+import { describeStage, STAGE_EFFECTS, StagePicker } from "./stage-picker";
 import { useSubmit } from "./use-submit";
 
 export interface RuleEditorProps {
@@ -34,21 +35,21 @@ function suggestName([first]: RuleMatchers[]): string {
 }
 
 export default function RuleEditor({ draft, from: current, repoId, reason, onClose }: RuleEditorProps) {
-  const [router, { filters, href }, { verb, effect, submit }] = [useRouter(), useFilters(), useSubmit()];
-  const repos = useRepos().data?.rows ?? [];
+  const [router, { href }, { verb, effect, submit }] = [useRouter(), useFilters(), useSubmit()];
+  const choice = useRepoChoice(repoId);
+  const { repos, repoIds } = choice;
   const [from] = useState(current);
   const kind = from ? "replace" : "add";
-  const [picked, setPicked] = useState<number[]>();
   const [patterns, setPatterns] = useState(() => splitMatchers(draft));
   const [exceptions, setExceptions] = useState(draft.except ?? []);
+  const [replacements, setReplacements] = useState(() => Object.entries(draft.rewrite ?? {}));
   const [name, setName] = useState(draft.id || undefined);
   const [stage, setStage] = useState(draft.stage);
 
-  const home = repoId ?? filters.repo ?? (repos.length === 1 ? repos[0]?.id : undefined);
-  const repoIds = picked ?? (home === undefined ? [] : [home]);
   const id = name ?? suggestName(patterns);
   const except = exceptions.filter(isFilledIn);
-  const rule = { id, stage, ...joinMatchers(patterns), ...(except.length > 0 && { except }) };
+  const rewrite = joinRewrite(replacements);
+  const rule = { id, stage, rewrite, ...joinMatchers(patterns), ...(except.length > 0 && { except }) };
   const reading = readRule({ ...rule, id: id || "draft" });
   const validRule = typeof reading === "string" ? undefined : reading;
   const builtin = findBuiltin(id)?.meta;
@@ -87,6 +88,7 @@ export default function RuleEditor({ draft, from: current, repoId, reason, onClo
               <PatternRows legend="Matches" noun="pattern" rows={patterns} onChange={setPatterns} />
             )}
             <PatternRows legend="Except" noun="exception" rows={exceptions} onChange={setExceptions} />
+            <RewriteRows rows={replacements} onChange={setReplacements} />
             {kind === "add" && (
               <TextField
                 label="Name"
@@ -112,29 +114,10 @@ export default function RuleEditor({ draft, from: current, repoId, reason, onClo
             />
             <div className="flex flex-col gap-1.5">
               <span className="font-medium">Stage</span>
-              <StagePicker label="Stage" stage={stage} onPick={setStage} />
-              <p className="text-xs text-muted">{STAGE_EFFECTS[stage]}</p>
+              <StagePicker label="Stage" effects={STAGE_EFFECTS} stage={stage} onPick={setStage} />
+              <p className="text-xs text-muted">{describeStage(stage, rule)}</p>
             </div>
-            <fieldset className="min-w-0">
-              <legend className="mb-1.5 font-medium">Repositories</legend>
-              <div className="flex max-h-24 flex-wrap gap-x-4 overflow-y-auto">
-                {repos.map((repo) => (
-                  <label key={repo.id} className="flex h-6 items-center gap-1.5">
-                    <input
-                      type="checkbox"
-                      className="accent-accent"
-                      checked={repoIds.includes(repo.id)}
-                      onChange={({ target }) =>
-                        setPicked(
-                          target.checked ? [...repoIds, repo.id] : repoIds.filter((each) => each !== repo.id),
-                        )
-                      }
-                    />
-                    {repo.label}
-                  </label>
-                ))}
-              </div>
-            </fieldset>
+            <RepoChoice {...choice} />
           </div>
           <div className="flex min-w-0 flex-col gap-3 rounded-lg border bg-page p-4">
             <RuleTester rule={validRule} />

@@ -23,6 +23,7 @@ export function RuleItem({ target, row }: { target: Target; row: RuleRow }) {
           {isBuiltin && <code className="text-muted">{rule.id}</code>}
           <MatcherChips matchers={rule} />
           {Boolean(rule.except?.length) && <Badge>{plural(rule.except?.length ?? 0, "exception")}</Badge>}
+          {rule.rewrite && <Badge>Corrects calls</Badge>}
           {evidence?.readiness.isReady && (
             <span title={evidence.readiness.summary}>
               <Badge tone="good">Ready for {evidence.readiness.next}</Badge>

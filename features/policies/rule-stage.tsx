@@ -4,7 +4,7 @@ import { isStricter, type Stage } from "@/core/policy/stage";
 import type { RuleRow } from "./list-rules";
 import type { Target } from "./publish";
 import { ChangeDialog } from "./reason-dialog";
-import { STAGE_EFFECTS, StagePicker } from "./stage-picker";
+import { describeStage, STAGE_EFFECTS, StagePicker } from "./stage-picker";
 import { useSubmit } from "./use-submit";
 
 /** Shows a rule's stage, and moves it to the one that is picked. */
@@ -17,13 +17,14 @@ export function RuleStage({ target, row: { rule, evidence } }: { target: Target;
     <>
       <StagePicker
         label={`Stage of ${rule.id}`}
+        effects={STAGE_EFFECTS}
         stage={rule.stage}
         onPick={canSubmit ? setStage : undefined}
       />
       {stage && (
         <ChangeDialog
           title={`Move ${rule.id} from ${rule.stage} to ${stage}`}
-          description={STAGE_EFFECTS[stage]}
+          description={describeStage(stage, rule)}
           target={target}
           change={{ kind: "stage", id: rule.id, stage }}
           onClose={() => setStage(undefined)}

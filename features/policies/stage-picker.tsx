@@ -1,5 +1,6 @@
 import clsx from "clsx";
-import { type Stage, STAGES } from "@/core/policy/stage";
+import type { PolicyRule } from "@/core/policy";
+import type { Stage } from "@/core/policy/stage";
 import { TONES } from "@/ui/badge";
 
 export const STAGE_EFFECTS: Record<Stage, string> = {
@@ -10,25 +11,39 @@ export const STAGE_EFFECTS: Record<Stage, string> = {
   block: "Matching calls do not run. The person and the model are told why.",
 };
 
-interface StagePickerProps {
-  label: string;
-  stage: Stage;
-  /** Without it, the picker only shows the stage. */
-  onPick?: ((stage: Stage) => void) | undefined;
+export function describeStage(stage: Stage, { rewrite }: Pick<PolicyRule, "rewrite">): string {
+  if (!rewrite || stage === "off" || stage === "log") return STAGE_EFFECTS[stage];
+  if (stage === "ask")
+    return "Matching calls are corrected where they can be, and wait for the person’s approval.";
+  return `Matching calls are corrected and run, and the person and the model are told. One that cannot be corrected ${stage === "block" ? "does not run" : "runs with a warning"}.`;
 }
 
-export function StagePicker({ label, stage, onPick }: StagePickerProps) {
+interface StagePickerProps<Choice extends Stage> {
+  label: string;
+  /** The stages on offer, with what each does. */
+  effects: Record<Choice, string>;
+  stage: Choice;
+  /** Without it, the picker only shows the stage. */
+  onPick?: ((stage: Choice) => void) | undefined;
+}
+
+export function StagePicker<Choice extends Stage>({
+  label,
+  effects,
+  stage,
+  onPick,
+}: StagePickerProps<Choice>) {
   return (
     <fieldset
       aria-label={label}
       disabled={!onPick}
       className="inline-flex w-fit shrink-0 gap-0.5 rounded-md border border-line-strong bg-surface p-0.5"
     >
-      {STAGES.map((each) => (
+      {(Object.keys(effects) as Choice[]).map((each) => (
         <button
           key={each}
           type="button"
-          title={STAGE_EFFECTS[each]}
+          title={effects[each]}
           aria-pressed={each === stage}
           onClick={() => each !== stage && onPick?.(each)}
           className={clsx(

@@ -158,6 +158,13 @@ function RuleDetails({ repoId, version, row }: RuleProps) {
       <MatcherChips matchers={rule} />
     ),
     Except: rule.except?.map((exception, index) => <MatcherChips key={index} matchers={exception} />),
+    Rewrite:
+      rule.rewrite &&
+      Object.entries(rule.rewrite).map(([from, to]) => (
+        <code key={from} className="rounded bg-raised px-1.5 py-0.5">
+          {from} → {to || "(removed)"}
+        </code>
+      )),
     Instead: instead,
     "Native permissions":
       nativeEntries.length > 0 ? (

@@ -60,7 +60,7 @@ function describe(repo: RepoPolicy, example: Switch, failures: number, switches:
 }
 
 /** Commands that keep failing, and that the agent then replaces with one that works. */
-export const findBetterWays: Finder = async (slice, repos) => {
+export async function listBetterWays(slice: Slice, repos: RepoPolicy[]) {
   const candidates = (await listHabits(slice)).map((habit) => ({ ...habit, ...habit.example.failure }));
   const families = candidates.map(({ family }) => family);
   const [countFailures, countRuns] = await Promise.all([
@@ -68,12 +68,15 @@ export const findBetterWays: Finder = async (slice, repos) => {
     lookUpCounts(slice, "runs", families),
   ]);
 
-  return withRepos(candidates, repos).flatMap(({ repo, family, facts, example, count }) => {
+  return withRepos(candidates, repos).flatMap(({ repo, family, example, count }) => {
     const failures = countFailures(repo.id, family);
     // Two ways to start one family share their counts, so there the switches have to speak for themselves.
     const mostlyFails = family === example.working.family || failures * 2 >= countRuns(repo.id, family);
-    return mostlyFails && !isCovered(repo, { tool: "Bash", facts })
-      ? [describe(repo, example, failures, count)]
-      : [];
+    return mostlyFails ? [{ repo, example, failures, count }] : [];
   });
-};
+}
+
+export const findBetterWays: Finder = async (slice, repos) =>
+  (await listBetterWays(slice, repos))
+    .filter(({ repo, example }) => !isCovered(repo, { tool: "Bash", facts: example.failure.facts }))
+    .map(({ repo, example, failures, count }) => describe(repo, example, failures, count));

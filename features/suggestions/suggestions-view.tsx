@@ -3,16 +3,16 @@ import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useState } from "react";
 import { FilterBar, useFilters } from "@/features/analytics/client";
 import { ChangeDialog, EditorButton, useSubmit } from "@/features/policies/client";
-import { sendJson, useApi, useChange } from "@/ui/api";
+import { useApi } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { CARD, Card } from "@/ui/card";
-import { TextLink } from "@/ui/cells";
-import { ErrorText } from "@/ui/form";
 import { Page } from "@/ui/page";
 import { EmptyState, LoadError, Skeleton } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
-import { type Suggestion, SUGGESTION_KINDS } from "./types";
+import { LineCards } from "./line-cards";
+import { Marked, SuggestionItem } from "./suggestion-item";
+import { type SuggestedLine, type Suggestion, SUGGESTION_KINDS } from "./types";
 
 const KINDS: Record<Suggestion["kind"], { title: string; note: string }> = {
   rule: { title: "Worth a rule", note: "Frequent and costly." },
@@ -21,23 +21,36 @@ const KINDS: Record<Suggestion["kind"], { title: string; note: string }> = {
   allow: { title: "Safe to allow", note: "Read-only, and always approved." },
 };
 
+const HINTS = {
+  open: "They appear when something keeps happening: a risky or refused command, one that keeps failing, a file that keeps breaking, or a prompt that is always approved.",
+  lines:
+    "They appear when agents keep meeting the same rule, starting the wrong command, breaking one file or failing one gate.",
+  dismissed: "What you dismiss stays here, and can be brought back.",
+};
+
 export function SuggestionsView() {
   const [tab, setTab] = useQueryState(
     "show",
-    parseAsStringLiteral(["open", "dismissed"]).withDefault("open").withOptions({ history: "push" }),
+    parseAsStringLiteral(["open", "lines", "dismissed"]).withDefault("open").withOptions({ history: "push" }),
   );
   const isDismissed = tab === "dismissed";
+  const params = { ...useFilters().query, dismissed: isDismissed ? "true" : null };
   // An inbox should hold still while it is read.
-  const query = useApi<{ rows: Suggestion[] }>(
-    "/suggestions",
-    { ...useFilters().query, dismissed: isDismissed ? "true" : null },
-    { isLive: false },
-  );
-  const rows = query.data?.rows;
+  const drafts = useApi<{ rows: Suggestion[] }>("/suggestions", params, {
+    isLive: false,
+    enabled: tab !== "lines",
+  });
+  const lines = useApi<{ rows: SuggestedLine[] }>("/suggestions/lines", params, {
+    isLive: false,
+    enabled: tab !== "open",
+  });
+  const shown = { open: [drafts], lines: [lines], dismissed: [drafts, lines] }[tab];
+  const failed = shown.find(({ isError }) => isError);
+  const rows = tab === "lines" ? [] : drafts.data?.rows;
   const tabs = (
     <Tabs
       label="Show"
-      options={{ open: "Open", dismissed: "Dismissed" }}
+      options={{ open: "Rules", lines: "CLAUDE.md", dismissed: "Dismissed" }}
       value={tab}
       onChange={(show) => void setTab(show)}
     />
@@ -45,19 +58,21 @@ export function SuggestionsView() {
   return (
     <Page
       title="Suggestions"
-      lead="Patterns in your team’s own events, each one click from a draft."
+      lead={
+        tab === "lines"
+          ? "Lines that would have spared agents a repeated warning or failure. Read them before you commit."
+          : "Patterns in your team’s own events, each one click from a draft."
+      }
       actions={tabs}
     >
       <FilterBar />
-      {(query.isError || !rows?.length) && (
+      {(failed ?? shown.every(({ data }) => !data?.rows.length)) && (
         <div className={CARD}>
-          {query.isError ? (
-            <LoadError query={query} />
-          ) : rows ? (
+          {failed ? (
+            <LoadError query={failed} />
+          ) : shown.every(({ data }) => data) ? (
             <EmptyState title={isDismissed ? "Nothing is dismissed" : "No suggestions"}>
-              {isDismissed
-                ? "What you dismiss stays here, and can be brought back."
-                : "They appear when something keeps happening: a risky or refused command, one that keeps failing, a file that keeps breaking, or a prompt that is always approved."}
+              {HINTS[tab]}
             </EmptyState>
           ) : (
             <Skeleton className="m-4 h-64" />
@@ -77,52 +92,25 @@ export function SuggestionsView() {
           </Card>
         );
       })}
+      {tab !== "open" && <LineCards rows={lines.data?.rows ?? []} isDismissed={isDismissed} />}
     </Page>
   );
 }
 
-/** Text in which backticks mark commands and paths. */
-function Marked({ text }: { text: string }) {
-  return text.split("`").map((part, index) =>
-    index % 2 === 1 ? (
-      <code key={index} className="rounded bg-raised px-1 py-0.5">
-        {part}
-      </code>
-    ) : (
-      part
-    ),
-  );
-}
-
 function Item({ suggestion, isDismissed }: { suggestion: Suggestion; isDismissed: boolean }) {
-  const { key, repoId, repo, title, evidence, events, draft } = suggestion;
-  const [{ href }, { canSubmit }] = [useFilters(), useSubmit()];
+  const { repoId, repo, title, evidence, draft } = suggestion;
+  const { canSubmit } = useSubmit();
   const [isAllowing, setIsAllowing] = useState(false);
-  const dismiss = useChange(() =>
-    sendJson("POST", "/suggestions/dismissal", { key, isDismissed: !isDismissed }),
+  const heading = (
+    <>
+      <Marked text={title} />{" "}
+      <span className="ml-1">
+        <Badge>{repo}</Badge>
+      </span>
+    </>
   );
   return (
-    <li data-row className="flex flex-wrap items-center gap-2 px-4 py-3">
-      <div className="min-w-0 flex-1 basis-72 wrap-anywhere">
-        <h3 className="font-medium">
-          <Marked text={title} />{" "}
-          <span className="ml-1">
-            <Badge>{repo}</Badge>
-          </span>
-        </h3>
-        <p className="mt-0.5 text-muted">
-          <Marked text={evidence} />{" "}
-          <TextLink href={href("/events", events)} className="whitespace-nowrap text-ink underline">
-            See the events
-          </TextLink>
-        </p>
-        <ErrorText error={dismiss.error} />
-      </div>
-      {canSubmit && (
-        <Button look="quiet" onClick={() => dismiss.mutate()}>
-          {isDismissed ? "Bring back" : "Dismiss"}
-        </Button>
-      )}
+    <SuggestionItem heading={heading} suggestion={suggestion} isDismissed={isDismissed}>
       {draft.kind === "allow" ? (
         canSubmit && <Button onClick={() => setIsAllowing(true)}>Allow</Button>
       ) : (
@@ -146,6 +134,6 @@ function Item({ suggestion, isDismissed }: { suggestion: Suggestion; isDismissed
           onClose={() => setIsAllowing(false)}
         />
       )}
-    </li>
+    </SuggestionItem>
   );
 }

@@ -18,3 +18,10 @@ export interface Suggestion {
   events: Record<string, string | number>;
   draft: Draft;
 }
+
+/** A line to copy into a repository's CLAUDE.md. */
+export interface SuggestedLine extends Pick<Suggestion, "key" | "repoId" | "repo" | "evidence" | "events"> {
+  kind: "rule" | "better-way" | "file" | "gate";
+  /** One line of Markdown. */
+  line: string;
+}

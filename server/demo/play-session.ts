@@ -1,5 +1,6 @@
 import { pathInput } from "@/core/claude-code";
 import type { HookEvent } from "@/core/events/schema";
+import { gatePlayer } from "./play-gates";
 import type { Random } from "./random";
 import { ROOT, ScriptedSession, type Setting } from "./scripted-session";
 import { LOOKS, MCP_TOOLS, NEW_RISK, RISKS, type Stack, WORDS } from "./stacks";
@@ -13,8 +14,12 @@ export function playSession(
   const { stack, daysAgo } = setting;
   const session = new ScriptedSession(random, setting, startAt);
   const bash = (command: string, ms: number, more = {}) => session.call("Bash", { command }, { ms, ...more });
-  const onFile = (tool: string, file: string) =>
-    session.call(tool, pathInput(tool, `${ROOT}/${file}`) ?? {}, { ms: 6 });
+  const gates = gatePlayer(random, session, setting);
+  const onFile = (tool: string, file: string) => {
+    const hasRun = session.call(tool, pathInput(tool, `${ROOT}/${file}`) ?? {}, { ms: 6 });
+    if (hasRun && tool === "Edit") gates.afterEdit(file);
+    return hasRun;
+  };
   const fill = (template: string) => {
     const file = random.favour(stack.files);
     const values = [random.pick(WORDS), file, file.replace(/\/[^/]*$/, ""), random.between(3, 150)];
@@ -84,17 +89,22 @@ export function playSession(
     }
     if (daysAgo < 14 && random.chance(0.03)) bash(NEW_RISK, 900);
     if (random.chance(0.025)) bash(fill("gh release create v1.$4"), 2000, { answer: "refuse" });
-    if (random.chance(0.3)) bash(fill(`git add -A && git commit -m "Fix $1 ${random.hex(4)}"`), 160);
+    if (random.chance(0.3)) {
+      gates.beforeCommit();
+      bash(fill(`git add -A && git commit -m "Fix $1 ${random.hex(4)}"`), 160);
+    }
     if (random.chance(0.1)) bash("git push", 1600);
   }
 
   session.hook("SessionStart", { source: "startup" });
+  gates.atStart();
   for (let turns = random.between(1, 6); turns > 0; turns--) {
     session.turn(() => {
       if (random.chance(0.12)) session.subagent("Explore", lookAround);
       else lookAround();
       if (random.chance(0.8)) change();
       doChores();
+      gates.atStop((file) => onFile("Edit", file));
     });
   }
   session.hook("SessionEnd", { reason: "prompt_input_exit" });

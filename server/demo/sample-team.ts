@@ -5,9 +5,11 @@ import {
   type Policy,
   presetPolicy,
   type Stage,
+  withGate,
   withRule,
   withStage,
 } from "@/core/policy";
+import { listGateRollout } from "./play-gates";
 import { playSession } from "./play-session";
 import { seededRandom } from "./random";
 import type { Setting } from "./scripted-session";
@@ -45,7 +47,18 @@ const ROLLOUT: [daysAgo: number, rule: string, stage: Stage, reason: string][] =
   [3, "sql-destructive", "warn", "A staging table was truncated"],
 ];
 
-function listVersions(nowMs: number): SampleVersion[] {
+type Step = [daysAgo: number, reason: string, change: (from: Policy) => [Policy, summary: string]];
+
+const CORRECTION: Step = [
+  16,
+  "The commit is fine once its hooks run",
+  (from) => [
+    withRule(from, { id: "skip-checks", stage: "warn", rewrite: { "--no-verify": "" } }),
+    "Edited skip-checks: log → warn",
+  ],
+];
+
+function listVersions(nowMs: number, stack: Stack): SampleVersion[] {
   const versions: SampleVersion[] = [];
   const publish = (daysAgo: number, policy: Policy, summary: string, reason: string) => {
     versions.push({
@@ -70,10 +83,30 @@ function listVersions(nowMs: number): SampleVersion[] {
     "First policy",
     "Found in the repository.",
   );
-  for (const [daysAgo, rule, stage, reason] of ROLLOUT) {
-    const before = policy.rules.find(({ id }) => id === rule)?.stage;
-    policy = publish(daysAgo, withStage(policy, rule, stage), `${rule}: ${before} → ${stage}`, reason);
-  }
+  const steps = [
+    ...ROLLOUT.map(([daysAgo, rule, stage, reason]): Step => {
+      const before = (from: Policy) => from.rules.find(({ id }) => id === rule)?.stage;
+      return [
+        daysAgo,
+        reason,
+        (from) => [withStage(from, rule, stage), `${rule}: ${before(from)} → ${stage}`],
+      ];
+    }),
+    ...listGateRollout(stack).map(([daysAgo, gate, reason]): Step => [
+      daysAgo,
+      reason,
+      (from) => {
+        const before = from.gates?.find(({ id }) => id === gate.id)?.stage;
+        const summary = before
+          ? `Gate ${gate.id}: ${before} → ${gate.stage}`
+          : `Added gate ${gate.id} at ${gate.stage}`;
+        return [withGate(from, gate), summary];
+      },
+    ]),
+    CORRECTION,
+  ];
+  for (const [daysAgo, reason, change] of steps.sort(([a], [b]) => b - a))
+    policy = publish(daysAgo, ...change(policy), reason);
   return versions;
 }
 
@@ -82,13 +115,12 @@ const numbered = (names: string[], index: number, joiner: string) =>
 
 /** A made-up team's last 90 days. The same seed, size and time give the same events. */
 export function sampleTeam(seed: number, size: TeamSize, nowMs: number) {
-  const versions = listVersions(nowMs);
+  const histories = STACKS.map((stack) => ({ stack, versions: listVersions(nowMs, stack) }));
   const repos = Array.from({ length: size.repos }, (_, index): SampleRepo => {
     const name = numbered(REPO_NAMES, index, "-");
     return {
       repo: { key: `git.example.com/sample/${name}`, name },
-      stack: STACKS[index % STACKS.length] as Stack,
-      versions,
+      ...(histories[index % histories.length] as Omit<SampleRepo, "repo">),
     };
   });
 
@@ -105,7 +137,7 @@ export function sampleTeam(seed: number, size: TeamSize, nowMs: number) {
       for (let slot = 0; slot < 10; slot++) {
         if (!random.chance((size.sessionsADay * pace) / 10)) continue;
         const startAt = midnight + (8 + slot) * 3600_000 + random.between(0, 1800_000);
-        const { repo, stack } = random.favour(own);
+        const { repo, stack, versions } = random.favour(own);
         const rules =
           versions.findLast(({ at }) => at + pullLagMs <= startAt) ?? (versions[0] as SampleVersion);
         const branch = random.chance(0.3)

@@ -1,5 +1,6 @@
-import { type OpenCall, type Payload, recordPayload } from "@/core/claude-code";
-import type { HookEvent, RepoIdentity } from "@/core/events/schema";
+import { type OpenCall, type Payload, type RecordingContext, recordPayload } from "@/core/claude-code";
+import { makeEvent } from "@/core/claude-code/make-event";
+import type { GateRun, HookEvent, RepoIdentity } from "@/core/events/schema";
 import type { Engine, Policy } from "@/core/policy";
 import type { Random } from "./random";
 
@@ -35,33 +36,39 @@ export class ScriptedSession {
     this.common = { session_id: random.hex(32).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-") };
   }
 
-  hook(name: string, fields: Partial<Payload> = {}) {
+  private step(name: string, fields: Partial<Payload> = {}): [Payload, RecordingContext] {
     const { repo, branch, folder, model, rules } = this.setting;
-    const payload = {
-      hook_event_name: name,
-      permission_mode: "acceptEdits",
-      model,
-      ...this.common,
-      ...fields,
-    };
-    const recording = recordPayload(payload, {
-      at: (this.at += 5),
-      launch: String(this.events.length),
-      place: { root: ROOT, cwd: folder ? `${ROOT}/${folder}` : ROOT, home: "/home/sample" },
-      source: { repo, branch, policyHash: rules.hash, agentVersion: "2.1.358" },
-      policy: rules.policy,
-      engine: rules.engine,
-      memory: {
-        find: (id) => this.calls.get(id),
-        listOpen: () => [...this.calls.values()].filter((call) => call !== "closed"),
+    return [
+      { hook_event_name: name, permission_mode: "acceptEdits", model, ...this.common, ...fields },
+      {
+        at: (this.at += 5),
+        launch: String(this.events.length),
+        place: { root: ROOT, cwd: folder ? `${ROOT}/${folder}` : ROOT, home: "/home/sample" },
+        source: { repo, branch, policyHash: rules.hash, agentVersion: "2.1.358" },
+        policy: rules.policy,
+        engine: rules.engine,
+        listNativeEntries: () => [],
+        memory: {
+          find: (id) => this.calls.get(id),
+          listOpen: () => [...this.calls.values()].filter((call) => call !== "closed"),
+        },
       },
-    });
+    ];
+  }
+
+  gate(id: string, gate: GateRun): void {
+    this.at += gate.durationMs;
+    this.events.push(makeEvent(...this.step("Stop"), { kind: "gate", detail: id, gate }));
+  }
+
+  hook(name: string, fields: Partial<Payload> = {}) {
+    const recording = recordPayload(...this.step(name, fields));
     const open = recording.started ?? recording.prompted;
     if (open) this.calls.set(open.start.call.id, open);
     for (const { kind, call } of recording.events)
       if (kind === "outcome" && call?.id) this.calls.set(call.id, "closed");
     this.events.push(...recording.events);
-    return recording.verdict?.stage;
+    return recording.verdict;
   }
 
   turn(work: () => void): void {
@@ -88,11 +95,12 @@ export class ScriptedSession {
   call(tool_name: string, tool_input: object, { ms, error, answer }: CallScript): boolean {
     this.think();
     const call = { tool_name, tool_input, tool_use_id: this.newCallId() };
-    const stage = this.hook("PreToolUse", call);
+    const { stage, rewritten } = this.hook("PreToolUse", call) ?? {};
+    if (rewritten) call.tool_input = { command: rewritten.command };
     if (stage === "block") return false;
     const decision = stage === "ask" ? this.random.pick(["approve", "approve", "refuse"]) : answer;
     if (decision) {
-      this.hook("PermissionRequest", { tool_name, tool_input });
+      this.hook("PermissionRequest", { tool_name, tool_input: call.tool_input });
       this.at += this.random.around(14_000);
     }
     if (decision === "refuse") {

@@ -4,6 +4,8 @@ export interface Stack {
   /** The most often edited first. */
   files: string[];
   checks: { command: string; ms: number; error(file: string, line: number): string }[];
+  /** What runs on each edited file. */
+  format: { files: string; run: string; ms: number };
   chores: [command: string, ms: number][];
   /** A command that keeps failing here, and the one that then works. */
   misstep: { tried: string; error: string; works: string };
@@ -46,6 +48,7 @@ export const STACKS: Stack[] = [
         error: (file, line) => `${file}:${line}:1: error: Could not resolve "./helpers"`,
       },
     ],
+    format: { files: "**/*.ts", run: 'npx eslint --fix "$FILE"', ms: 3200 },
     chores: [
       ["pnpm install", 7000],
       ["npx prettier --write src", 1400],
@@ -76,6 +79,7 @@ export const STACKS: Stack[] = [
         error: (file, line) => `${file}:${line}:1: F401 \`decimal\` imported but unused`,
       },
     ],
+    format: { files: "**/*.py", run: 'ruff format "$FILE"', ms: 90 },
     chores: [
       ["uv sync", 1800],
       ["alembic upgrade head", 2200],
@@ -97,6 +101,7 @@ export const STACKS: Stack[] = [
         error: (file, line) => `${file}:${line}:2: undefined: retryPolicy`,
       },
     ],
+    format: { files: "**/*.go", run: 'gofmt -w "$FILE"', ms: 40 },
     chores: [
       ["go mod tidy", 1500],
       ["make proto", 4000],

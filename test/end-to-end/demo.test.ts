@@ -43,6 +43,8 @@ describe("the demo", { timeout: 180_000 }, () => {
       "events",
       "suggestions",
       "coverage",
+      "suggestions/lines",
+      "gates",
     ]) {
       expect((await get(`/${list}`)).rows.length, list).toBeGreaterThan(0);
     }
@@ -97,6 +99,9 @@ describe("the demo", { timeout: 180_000 }, () => {
           "/events",
           `/events?event=${id}`,
           "/suggestions",
+          "/suggestions?show=lines",
+          "/gates",
+          "/gates?repo=1&gate=format&of=1",
           "/policy",
           "/policy?show=history",
           "/policy?show=adoption",

@@ -58,6 +58,7 @@ const FOR_MACHINES = [
   "POST /api/v1/approvals",
   "POST /api/v1/approvals/{id}/poll",
   "DELETE /api/v1/me/token",
+  "GET /api/v1/briefing",
   "GET /api/v1/me",
   "GET /api/v1/policies",
   "GET /api/v1/repos/{id}/layers",

@@ -1,0 +1,4 @@
+import { gateList } from "@/features/gates";
+import { listRoute } from "@/server/http";
+
+export const GET = listRoute(gateList);

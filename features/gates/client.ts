@@ -1,0 +1,1 @@
+export { GatesView } from "./gates-view";

@@ -1,0 +1,1 @@
+export { gateList } from "./list-gates";
