@@ -22,11 +22,13 @@ async function listFacet(
   page: Page,
 ): Promise<List<FacetRow>> {
   const value = raw(VALUES[query.facet]);
+  const { isInScope } = await toSlice({ ...query, [query.facet]: undefined });
+  const whole = await toSlice({ ...query, person: undefined, folder: undefined, branch: undefined });
   const values = sql`
     SELECT ${value} AS value, sum(count) AS events
-    FROM (${measured(await toSlice({ ...query, [query.facet]: undefined }), ["events"], { by: "scope" })}) m
+    FROM (SELECT key::int AS scope_id, count FROM (${measured(whole, ["scope-events"])}) m) counted
     JOIN scopes ON scopes.id = scope_id
-    WHERE ${value} IS NOT NULL AND ${contains(value, query.q)} GROUP BY 1`;
+    WHERE ${isInScope} AND ${value} IS NOT NULL AND ${contains(value, query.q)} GROUP BY 1`;
   return sortedPage(values, "-events", "value", page);
 }
 

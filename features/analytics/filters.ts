@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { isDayOrInstant, isTimeZone, resolveRange, type TimeRange } from "@/core/time-range";
-import { db, idArray, raw, type Sql, sql, type Transaction } from "@/server/database";
+import { db, idArray, join, raw, type Sql, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { idText, integerText, pagingSchema, queryText } from "@/server/http";
+import type { Mark, MarkField } from "./marks";
 
 const bound = v.pipe(
   v.string(),
@@ -27,36 +28,52 @@ export const listEntries = { ...filterEntries, ...pagingSchema.entries, q: v.opt
 
 export type Filters = v.InferOutput<typeof filtersSchema>;
 
+/** Past this many scopes, Postgres takes longer to plan with a list of them than to look them up. */
+const MAX_LISTED_SCOPES = 2000;
+
 /** The part of history that a view looks at. */
 export interface Slice extends TimeRange {
-  /** The scopes that it covers, or undefined for all. As values and not a subquery, they let Postgres judge how many rows match. */
-  scopeIds: number[] | undefined;
-  /** Set where the scopes are exactly one repository's. */
-  wholeRepoId: number | undefined;
-}
-
-export async function findScopeIds(
-  client: Transaction,
-  { repo, person, folder, branch }: Partial<Filters>,
-): Promise<number[]> {
-  const [{ ids }] = await client.$queryRaw<[{ ids: string }]>`
-    SELECT coalesce(json_agg(id), '[]')::text AS ids FROM scopes
-    WHERE repo_id = coalesce(${repo ?? null}::int, repo_id) AND person_id = coalesce(${person ?? null}::int, person_id)
-      AND folder = coalesce(${folder === "." ? "" : (folder ?? null)}::text, folder) AND branch = coalesce(${branch ?? null}::text, branch)`;
-  return JSON.parse(ids);
+  repoId: number | undefined;
+  /** The rollups that match its other filters, if those have any. */
+  segmentId: number | undefined;
+  /** A condition on `scope_id`. */
+  isInScope: Sql;
+  /** What all of its events have. */
+  marks: Mark[];
+  /** Events from before this were dropped. */
+  horizonMs: number;
 }
 
 export async function toSlice(filters: Filters): Promise<Slice> {
   const range = resolveRange(filters, Date.now());
   if (range.fromMs >= range.toMs)
     throw new Refusal(400, "The range ends before it starts: check `from` and `to`.");
-  const { repo, person, folder, branch } = filters;
-  const isRepoOnly = [person, folder, branch].every((value) => value === undefined);
-  if (isRepoOnly && repo === undefined) return { ...range, scopeIds: undefined, wholeRepoId: undefined };
+  const { repo, person, branch } = filters;
+  const folder = filters.folder === "." ? "" : filters.folder;
+  const given = Object.entries({ repo, person, folder, branch }).filter(([, value]) => value !== undefined);
+  const tests = given.map(
+    ([name, value]) => sql`${raw(typeof value === "number" ? `${name}_id` : name)} = ${value}`,
+  );
+  const scopes = sql`SELECT id FROM scopes WHERE ${tests.length > 0 ? join(tests, " AND ") : sql`true`}`;
+  const [{ segmentId, ids, horizon }] = await db().$queryRaw<
+    [{ segmentId: number | null; ids: number[] | null; horizon: Date | null }]
+  >`SELECT id AS "segmentId", (SELECT max(at) FROM horizons) AS horizon,
+      CASE WHEN id IS NULL THEN to_json(ARRAY(${scopes} LIMIT ${MAX_LISTED_SCOPES})) END AS ids
+    FROM (SELECT) one LEFT JOIN segments
+      ON (person_id, folder, branch) IS NOT DISTINCT FROM (${person ?? null}::int, ${folder ?? null}::text, ${branch ?? null}::text)`;
+  const horizonMs = horizon?.getTime() ?? -Infinity;
+  // A few scopes are best found by their index. For many, IS TRUE has Postgres narrow by time and look each row up.
+  const isInScope =
+    ids && ids.length < MAX_LISTED_SCOPES
+      ? sql`scope_id = ANY (${idArray(ids)})`
+      : sql`(scope_id IN (${scopes})) IS TRUE`;
   return {
     ...range,
-    scopeIds: await findScopeIds(db(), filters),
-    wholeRepoId: isRepoOnly ? repo : undefined,
+    repoId: repo,
+    segmentId: segmentId ?? undefined,
+    isInScope: given.length > 0 ? isInScope : sql`true`,
+    marks: given.map(([name, value]) => [name as MarkField, String(value)]),
+    horizonMs,
   };
 }
 
@@ -73,13 +90,15 @@ export function sliceBefore(slice: Slice): Slice {
 }
 
 /** A condition on any table with a `scope_id` and the given time column. */
-export function inSlice({ fromMs, toMs, scopeIds }: Slice, timeColumn: "at" | "broke_at"): Sql {
+export function inSlice({ fromMs, toMs, isInScope }: Slice, timeColumn: "at" | "broke_at"): Sql {
   const column = raw(timeColumn);
-  const inRange = sql`${column} >= ${new Date(fromMs)} AND ${column} < ${new Date(toMs)}`;
-  return scopeIds ? sql`${inRange} AND scope_id = ANY (${idArray(scopeIds)})` : inRange;
+  return sql`${column} >= ${new Date(fromMs)} AND ${column} < ${new Date(toMs)} AND ${isInScope}`;
 }
 
 /** A case-insensitive test for plain text, in which `%` and `_` are no wildcards. */
 export function contains(column: Sql, text: string | undefined): Sql {
-  return text === undefined ? sql`true` : sql`${column} ILIKE ${`%${text.replace(/[\\%_]/g, "\\$&")}%`}`;
+  if (text === undefined) return sql`true`;
+  // Folding only ASCII's case is several times quicker.
+  const collation = raw(/^[\0-\x7f]*$/.test(text) ? '"C"' : '"default"');
+  return sql`(${column}) COLLATE ${collation} ILIKE ${`%${text.replace(/[\\%_]/g, "\\$&")}%`}`;
 }

@@ -4,7 +4,6 @@ export {
   contains,
   type Filters,
   filtersSchema,
-  findScopeIds,
   inSlice,
   listEntries,
   type Slice,
@@ -12,7 +11,12 @@ export {
   toSlice,
 } from "./filters";
 export { MEASURE_NAMES, type MeasureName } from "./measure-names";
-export { countsEachEventOnce, countsToward, keyOf } from "./measures";
-export { addToRollups, countEvents, measured, REPO_OF_ROW, takeFromRollups } from "./rollups";
-export { sortedPage, sortSchema } from "./sorted-page";
-export { latestEvents } from "./latest-events";
+export { countsEachEventOnce, countsToward, keyOf, ofContext, searchFor } from "./measures";
+export { countEvents, measured } from "./rollups";
+export { addToRollups, takeFromRollups } from "./write-rollups";
+export { addDueSegments, lockHistory } from "./segments";
+export { sortedPage, sortRows, sortSchema } from "./sorted-page";
+export { countFound, latestEvents, type Search } from "./find-events";
+export { type Mark, MarkSet } from "./marks";
+export { readCounters } from "./counters";
+export { type Durations, readDurations } from "./durations";

@@ -78,7 +78,7 @@ export function ListCard<Row>({
   return (
     <Card
       title={title}
-      note={query.data && plural(query.data.total, noun)}
+      note={query.data && `${query.data.isTotalCut ? "At least " : ""}${plural(query.data.total, noun)}`}
       actions={
         <>
           <span className="relative flex w-52 min-w-0 grow items-center">

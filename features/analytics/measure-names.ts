@@ -1,6 +1,7 @@
 /** Everything that the views count, with the words for a list of the events behind it. */
 export const MEASURE_LABELS = {
   events: "Events",
+  "scope-events": "Events",
   calls: "Tool calls",
   failures: "Failed calls",
   warnings: "Warnings",

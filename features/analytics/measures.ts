@@ -1,5 +1,9 @@
 import { EDIT_TOOLS, TOKEN_KINDS } from "@/core/events/schema";
 import { raw, type Sql, sql } from "@/server/database";
+import { counterList } from "./counters";
+import { histogramOf } from "./durations";
+import type { Search } from "./find-events";
+import type { Mark } from "./marks";
 import type { MeasureName } from "./measure-names";
 
 /**
@@ -13,12 +17,16 @@ interface Measure {
   keys?: string;
   /** A second dimension. With `keys`, `place` is the key's position. */
   part?: string;
-  /** Summed beside the count. */
+  /** Summed beside the count: a number, or a list of counters. */
   amount?: string;
   /** It is drawn by the viewer's days, so it is kept by quarter hour. It should have few keys. */
   isCharted?: boolean;
-  /** Its keys mean something only within one repository. */
-  isPerRepo?: boolean;
+  /** It is kept only for the whole team. */
+  isUnsegmented?: boolean;
+  /** A mark that each of its events has. */
+  mark?: Mark;
+  /** The field whose mark an event's key is. */
+  keyField?: Mark[0];
   countsPeople?: boolean;
 }
 
@@ -27,56 +35,70 @@ const IS_EDIT = `tool IN (${EDIT_TOOLS.map((tool) => `'${tool}'`).join(", ")})`;
 const TARGET = "left(target, 500)";
 const RAN = "status IN ('ok', 'failed', 'backgrounded', 'interrupted')";
 
-const REFUSED = { where: "status = 'refused'", part: "coalesce(refused_by, '')" };
+const withStatus = (status: string) => ({ where: `status = '${status}'`, mark: ["status", status] satisfies Mark });
+
+const REFUSED = { ...withStatus("refused"), part: "coalesce(refused_by, '')" };
 const REFUSED_CALL = `coalesce(
   CASE cardinality(families) WHEN 1 THEN 'command:' ELSE 'line:' END || left(array_to_string(families, ', '), 500),
   CASE WHEN ${IS_EDIT} THEN 'write:' WHEN tool = 'Read' THEN 'read:' END || ${TARGET},
   'tool:' || tool)`;
 
-const GATE = { key: "detail", isPerRepo: true };
+const GATE = { key: "detail", keyField: "detail", mark: ["kind", "gate"] } satisfies Partial<Measure>;
 const GATE_RESULT = "(extra #>> '{gate,result}')";
 
-/** Counts runs in a histogram whose bands each span 25%. Two such histograms merge by adding their counts. */
+/** A column of `contexts`, for a row of `events`. */
+export const ofContext = (column: "model" | "policy_hash") =>
+  `(SELECT ${column} FROM contexts WHERE contexts.id = context_id)`;
+
 function timed(hasOwnTime: string) {
-  const duration = `CASE WHEN ${hasOwnTime} AND status IS DISTINCT FROM 'backgrounded' THEN duration_ms END`;
-  const part = `coalesce(floor(ln(${duration} + 1.0::float8) / ln(1.25::float8))::int::text, '')`;
-  return { part, amount: duration, countsPeople: true };
+  const amount = `CASE WHEN ${hasOwnTime} AND status IS DISTINCT FROM 'backgrounded' THEN ${histogramOf("duration_ms")} END`;
+  return { amount, countsPeople: true };
 }
 
 export const MEASURES: Record<MeasureName, Measure> = {
-  events: { where: "kind <> 'usage'", isCharted: true },
+  events: { where: "kind <> 'usage'" },
+  "scope-events": { where: "kind <> 'usage'", key: "scope_id", isUnsegmented: true },
   calls: { where: "kind = 'call'", isCharted: true },
-  failures: { where: "status = 'failed'", isCharted: true },
+  failures: { ...withStatus("failed"), isCharted: true },
   warnings: {
     where: "kind = 'call' AND rules IS NOT NULL AND stages[1] = 'warn' AND NOT is_imported",
+    mark: ["stage", "warn"],
     isCharted: true,
   },
-  blocked: { where: "status = 'refused'", isCharted: true },
-  // In a line of several commands, nobody knows which one took the time.
-  runs: { where: `${RAN} AND families IS NOT NULL`, keys: "families", ...timed("cardinality(families) = 1") },
+  blocked: { ...withStatus("refused"), isCharted: true },
+  runs: {
+    where: `${RAN} AND families IS NOT NULL`,
+    keys: "families",
+    keyField: "family",
+    // In a line of several commands, nobody knows which one took the time.
+    ...timed("cardinality(families) = 1"),
+  },
   "failed-runs": {
     where: "status IN ('ok', 'failed') AND failed_families IS NOT NULL",
     keys: "failed_families",
+    keyField: "failed",
   },
-  uses: { where: RAN, key: "tool", ...timed("true") },
-  "failed-uses": { where: "status = 'failed'", key: "tool" },
-  edits: { where: "edited_paths IS NOT NULL", keys: "edited_paths", isPerRepo: true },
+  uses: { where: RAN, key: "tool", keyField: "tool", ...timed("true") },
+  "failed-uses": { ...withStatus("failed"), key: "tool", keyField: "tool" },
+  edits: { where: "edited_paths IS NOT NULL", keys: "edited_paths", keyField: "edited" },
   "rejected-edits": {
     where: `status IN ('rejected', 'failed') AND ${IS_EDIT} AND target IS NOT NULL`,
     key: TARGET,
-    isPerRepo: true,
+    keyField: "text",
   },
   refusals: { ...REFUSED, key: `coalesce('rule:' || refused_rule, ${REFUSED_CALL})` },
   "refused-calls": { ...REFUSED, key: REFUSED_CALL },
   hits: {
     where: "kind = 'call' AND rules IS NOT NULL",
     keys: "rules",
+    keyField: "rule",
     part: "CASE WHEN is_imported THEN 'imported' ELSE stages[place] END",
   },
-  prompts: { where: "allow_entry IS NOT NULL", key: "allow_entry", isPerRepo: true },
+  prompts: { where: "allow_entry IS NOT NULL", key: "allow_entry", keyField: "allow" },
   risks: {
     where: "builtins IS NOT NULL",
     keys: "builtins",
+    keyField: "builtin",
     part: "CASE WHEN families IS NULL THEN tool WHEN cardinality(families) = 1 THEN families[1] ELSE '' END",
   },
   "gate-runs": { where: "kind = 'gate'", ...GATE, ...timed("true") },
@@ -91,28 +113,34 @@ export const MEASURES: Record<MeasureName, Measure> = {
     part: GATE_RESULT,
   },
   tokens: {
-    where: "tokens IS NOT NULL",
-    keys: `'{${TOKEN_KINDS.join(",")}}'::text[]`,
-    part: "coalesce(model, '')",
-    amount: "tokens[place]",
+    where: "kind = 'usage' AND tokens IS NOT NULL",
+    mark: ["kind", "usage"],
+    part: `coalesce(${ofContext("model")}, '')`,
+    amount: counterList(TOKEN_KINDS.map((_, index) => `tokens[${index + 1}]`)),
     isCharted: true,
   },
 };
 
 function keySource({ key = "''", keys }: Measure): string {
-  return keys ? `unnest(${keys}) WITH ORDINALITY AS k (key, place)` : `LATERAL (SELECT ${key} AS key) k`;
+  return keys ? `unnest(${keys}) WITH ORDINALITY AS k (key, place)` : `LATERAL (SELECT (${key})::text AS key) k`;
 }
 
-/** One row `(at, scope_id, measure, key, part, amount)` for each time that an event of `source` counts. */
-export function countedRows(source: Sql, names: readonly MeasureName[]): Sql {
-  return names
-    .map((name) => {
-      const measure = MEASURES[name];
-      return sql`SELECT at, scope_id, ${raw(`'${name}'::text AS measure, key::text, (${measure.part ?? "''"})::text AS part,
-        coalesce(${measure.amount ?? 0}, 0)::bigint AS amount`)}
-        FROM ${source} e, ${raw(keySource(measure))} WHERE ${raw(measure.where)}`;
-    })
-    .reduce((all, one) => sql`${all} UNION ALL ${one}`);
+/** To be joined to `events`: one row `(measure, grain, key, part, amount)` for each time that an event counts. */
+export function countedRows(names: readonly MeasureName[]): Sql {
+  const queries = names.map((name) => {
+    const { where, key = "''", keys, part = "''", amount = "NULL", isCharted } = MEASURES[name];
+    return `SELECT '${name}'::text AS measure, interval '${isCharted ? "15 minutes" : "24 hours"}' AS grain,
+      (${keys ? "key" : key})::text COLLATE "C" AS key, (${part})::text COLLATE "C" AS part, (${amount})::numeric AS amount
+      ${keys ? `FROM ${keySource(MEASURES[name])}` : ""} WHERE ${where}`;
+  });
+  return raw(`LATERAL (${queries.join(" UNION ALL ")}) counted`);
+}
+
+/** The events behind one of a measure's counts. */
+export function searchFor(name: MeasureName, key?: string, part?: string): Search {
+  const { mark, keyField } = MEASURES[name];
+  const marks = [mark, keyField && key !== undefined ? ([keyField, key] satisfies Mark) : undefined];
+  return { condition: countsToward(name, key, part), marks: marks.filter((each) => each !== undefined) };
 }
 
 /** A condition on `events`: the row counts toward the measure, under `key` and `part` where they are given. */
@@ -133,7 +161,7 @@ export function countsToward(name: MeasureName, key?: string, part?: string): Sq
 
 /** What an event is counted under, for a measure with one key to an event. */
 export function keyOf(name: MeasureName): Sql {
-  return raw(MEASURES[name].key ?? "''");
+  return raw(`(${MEASURES[name].key ?? "''"})::text`);
 }
 
 /** Whether the measure's count, with or without a key, is a number of events. */

@@ -24,3 +24,19 @@ export async function sortedPage<Row>(
     ) AS rows`);
   return list;
 }
+
+/** Sorts by `sort`, then by each of `thenBy` in the same form. As in `sortedPage`, nulls come last. */
+export function sortRows<Row extends object>(rows: Row[], sort: string, ...thenBy: string[]): Row[] {
+  const orders = [sort, ...thenBy].map((order) => ({
+    column: order.replace(/^-/, "") as keyof Row,
+    sign: order.startsWith("-") ? -1 : 1,
+  }));
+  return rows.sort((a, b) => {
+    for (const { column, sign } of orders) {
+      if (a[column] === b[column]) continue;
+      if (a[column] === null || b[column] === null) return a[column] === null ? 1 : -1;
+      return a[column] < b[column] ? -sign : sign;
+    }
+    return 0;
+  });
+}

@@ -1,6 +1,7 @@
+import { withFacts, type WithPackedFacts } from "@/core/events/pack-facts";
 import type { PolicyRule } from "@/core/policy";
 import { inSlice, measured, type Slice } from "@/features/analytics";
-import { db } from "@/server/database";
+import { db, sql } from "@/server/database";
 import type { StoredCall } from "./gaps";
 import { isNarrow, isOnDays, mayConcern } from "./terms";
 
@@ -51,8 +52,8 @@ export async function readPage(
   const toMs = Math.min(slice.toMs, (hours.at(-1) ?? 0) + HOUR_MS);
   const [{ groups }] = await db().$queryRaw<[{ groups: string }]>`
     WITH candidates AS MATERIALIZED (
-      SELECT at, session_id, scope_id, call_id, tool, target, extra -> 'facts' AS facts FROM events
-      WHERE ${inSlice({ ...slice, fromMs, toMs, scopeIds: undefined }, "at")}
+      SELECT at, session_id, scope_id, call_id, tool, target, facts FROM events
+      WHERE ${inSlice({ ...slice, fromMs, toMs, isInScope: sql`true` }, "at")}
         AND ${isOnDays(repoKey, hours)} AND ${mayConcern(rule)}
     )
     SELECT coalesce(json_agg(alike), '[]')::text AS groups FROM (
@@ -66,5 +67,5 @@ export async function readPage(
       FROM candidates c JOIN scopes ON scopes.id = scope_id
       WHERE ${inSlice(slice, "at")} GROUP BY 1, 2, 3, 4
     ) alike`;
-  return JSON.parse(groups);
+  return (JSON.parse(groups) as WithPackedFacts<CallGroup>[]).map(withFacts);
 }

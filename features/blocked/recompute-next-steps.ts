@@ -1,6 +1,8 @@
+import { withFacts, type WithPackedFacts } from "@/core/events/pack-facts";
 import { groupBy } from "@/core/group-by";
 import { describeRule, type Policy } from "@/core/policy";
-import type { Transaction } from "@/server/database";
+import { ofContext } from "@/features/analytics";
+import { raw, type Transaction } from "@/server/database";
 import { type Moment, readWhatNext } from "./what-next";
 
 /** More than enough for the calls that are looked at, with a subagent's in between. */
@@ -10,17 +12,18 @@ type Row = Moment & { sessionId: number; rule: string | null; policy: Policy | n
 
 /** Works out afresh what followed each refusal in these sessions, so that the order of arrival cannot matter. */
 export async function recomputeNextSteps(transaction: Transaction, sessionIds: number[]): Promise<void> {
-  const rows = await transaction.$queryRaw<Row[]>`
+  const stored = await transaction.$queryRaw<WithPackedFacts<Row>[]>`
     SELECT id::text, session_id AS "sessionId", kind, status, refused_by AS "refusedBy", refused_rule AS rule, tool, families,
-      extra -> 'subagent' ->> 'id' AS subagent, extra -> 'facts' AS facts,
+      extra -> 'subagent' ->> 'id' AS subagent, facts, target,
       CASE WHEN refused_rule IS NOT NULL THEN (
-        SELECT body FROM policies JOIN scopes USING (repo_id) WHERE scopes.id = scope_id AND hash = policy_hash
+        SELECT body FROM policies JOIN scopes USING (repo_id) WHERE scopes.id = scope_id AND hash = ${raw(ofContext("policy_hash"))}
       ) END AS policy
     FROM events JOIN (
       SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${sessionIds}::int[]) AND status = 'refused' GROUP BY 1
     ) refusing USING (session_id)
     WHERE at >= since AND kind IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') ORDER BY at, id`;
-  if (rows.length === 0) return;
+  if (stored.length === 0) return;
+  const rows = stored.map(withFacts);
 
   const refusals = [...groupBy(rows, ({ sessionId }) => sessionId).values()].flatMap((moments) =>
     moments.flatMap((moment, index) => {
@@ -46,7 +49,7 @@ export async function recomputeNextSteps(transaction: Transaction, sessionIds: n
 /** A policy can arrive after the events that it judged, and its rules' advice is what tells a suggested way. */
 export async function recomputeNextStepsUnder(transaction: Transaction, policyHash: string): Promise<void> {
   const sessions = await transaction.$queryRaw<{ id: number }[]>`
-    SELECT id FROM sessions WHERE id IN (SELECT session_id FROM events WHERE status = 'refused' AND policy_hash = ${policyHash})
+    SELECT id FROM sessions WHERE id IN (SELECT session_id FROM events WHERE status = 'refused' AND context_id IN (SELECT id FROM contexts WHERE policy_hash = ${policyHash}))
     ORDER BY key FOR NO KEY UPDATE`;
   await recomputeNextSteps(
     transaction,

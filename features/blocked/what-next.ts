@@ -16,7 +16,7 @@ export interface Moment {
   subagent: string | null;
   tool: string | null;
   families: string[] | null;
-  facts: CallFacts | null;
+  facts: CallFacts | undefined;
 }
 
 const wordsOf = ({ facts }: Moment) => facts?.commands?.flatMap((argv) => argv.slice(1)) ?? [];

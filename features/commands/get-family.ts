@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { countEvents, countsToward, filtersSchema, latestEvents, toSlice } from "@/features/analytics";
+import { filtersSchema, latestEvents, searchFor, toSlice } from "@/features/analytics";
 import { db } from "@/server/database";
 import { queryText } from "@/server/http";
 
@@ -21,13 +21,9 @@ export async function getFamily({
   ...filters
 }: v.InferOutput<typeof familyQuerySchema>): Promise<Family> {
   const slice = await toSlice(filters);
-  const latest = async (measure: "runs" | "failed-runs") => {
-    return latestEvents(slice, countsToward(measure, command), await countEvents(slice, measure, command), {
-      limit: MAX_RUNS_READ,
-      offset: 0,
-    });
-  };
-  const [runs, failedRuns] = await Promise.all([latest("runs"), latest("failed-runs")]);
+  const latest = (measure: "runs" | "failed-runs") =>
+    latestEvents(slice, searchFor(measure, command), { limit: MAX_RUNS_READ, offset: 0 });
+  const [runs, failedRuns] = [latest("runs"), latest("failed-runs")];
   const [variants, errors] = await Promise.all([
     db().$queryRaw<Family["variants"]>`
       SELECT target AS line, count(*)::int AS runs, (count(*) FILTER (WHERE ${command} = ANY (failed_families)))::int AS failures

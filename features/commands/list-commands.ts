@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import { listEntries, sortedPage, sortSchema, toSlice } from "@/features/analytics";
-import { raw, sql } from "@/server/database";
-import type { List, Page } from "@/server/http";
+import { listEntries, sortRows, sortSchema, toSlice } from "@/features/analytics";
+import { type List, type Page, slice } from "@/server/http";
 import { FIGURE_COLUMNS, type RunFigures, runFigures } from "./run-figures";
 
 export type CommandRow = { command: string } & RunFigures;
@@ -12,18 +11,13 @@ export type ServerRow = { server: string } & RunFigures;
 function defineList<Name extends string>(column: Name, counted: Parameters<typeof runFigures>[1]) {
   const columns = [column, ...FIGURE_COLUMNS];
   const querySchema = v.object({ ...listEntries, sort: sortSchema("-runs", columns) });
-  const selected = FIGURE_COLUMNS.map((name) => `"${name}"`).join(", ");
   async function load(
     query: v.InferOutput<typeof querySchema>,
     page: Page,
   ): Promise<List<Record<Name, string> & RunFigures>> {
     const figures = await runFigures(await toSlice(query), counted, query.q);
-    return sortedPage(
-      sql`SELECT name AS ${raw(`${column}, ${selected}`)} FROM (${figures}) f`,
-      query.sort,
-      `runs DESC, ${column}`,
-      page,
-    );
+    const rows = [...figures].map(([name, row]) => ({ ...({ [column]: name } as Record<Name, string>), ...row }));
+    return slice(sortRows(rows, query.sort, "-runs", column), page);
   }
   return { name: `${column}s`, columns, querySchema, load };
 }

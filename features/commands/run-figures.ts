@@ -1,15 +1,12 @@
-import { contains, measured, type MeasureName, type Slice, sliceBefore } from "@/features/analytics";
+import { contains, type Durations, measured, type MeasureName, readDurations, type Slice, sliceBefore } from "@/features/analytics";
 import { findCiAgent } from "@/server/auth";
-import { db, raw, type Sql, sql } from "@/server/database";
+import { db, raw, sql } from "@/server/database";
 
 /** Times come from the runs whose own time is known, and are null where there were none. */
-export interface RunFigures {
+export interface RunFigures extends Durations {
   runs: number;
   failures: number;
   failureRate: number;
-  p50Ms: number | null;
-  p95Ms: number | null;
-  totalMs: number | null;
   people: number;
   /** Runs in as long a time, just before. */
   previousRuns: number;
@@ -33,38 +30,42 @@ interface Counted {
   name: string;
 }
 
-/** A query for each name's figures. */
+type Sums = [name: string, runs: number, failures: number, histogram: string | null, people: number];
+
+/** Each name's figures. */
 export async function runFigures(
   slice: Slice,
   { runs, failures, name }: Counted,
   search: string | undefined,
-): Promise<Sql> {
+): Promise<Map<string, RunFigures>> {
   const ciAgent = await findCiAgent();
   const lastPerson = await db().person.aggregate({ _max: { id: true } });
   const personBits = raw(String((lastPerson._max.id ?? 0) + 1));
-  const everyone = ciAgent ? sql`set_bit(bit_or(people), ${ciAgent.id}, 0)` : sql`bit_or(people)`;
-  // A percentile is the mean of the histogram's band that it falls in.
-  return sql`
-    WITH bands AS (
-      SELECT ${raw(name)} AS name, measure, part, sum(count) AS count, sum(amount) AS amount,
-        bit_or(people::bit(${personBits})) AS people
-      FROM (${measured(slice, [runs, failures])}) m GROUP BY 1, 2, 3
-    ), counts AS (
-      SELECT name, sum(count) FILTER (WHERE measure = ${runs}) AS runs,
-        coalesce(sum(count) FILTER (WHERE measure = ${failures}), 0) AS failures, bit_count(${everyone}) AS people
-      FROM bands WHERE name IS NOT NULL AND ${contains(sql`name`, search)} GROUP BY name
-    ), times AS (
-      SELECT name, min(mean) FILTER (WHERE through * 2 >= every) AS p50, min(mean) FILTER (WHERE through * 20 >= every * 19) AS p95,
-        sum(amount) AS total
-      FROM (
-        SELECT name, amount, round(amount::float8 / count) AS mean,
-          sum(count::int) OVER (PARTITION BY name ORDER BY part::int) AS through, sum(count::int) OVER (PARTITION BY name) AS every
-        FROM bands WHERE measure = ${runs} AND part <> ''
-      ) cumulative GROUP BY name
-    ), before AS (
-      SELECT ${raw(name)} AS name, sum(count) AS count FROM (${measured(sliceBefore(slice), [runs])}) m GROUP BY 1
-    )
-    SELECT name, runs, failures, round(failures / runs, 4)::float8 AS "failureRate", p50 AS "p50Ms", p95 AS "p95Ms",
-      total AS "totalMs", people, coalesce(before.count, 0) AS "previousRuns"
-    FROM counts LEFT JOIN times USING (name) LEFT JOIN before USING (name)`;
+  const everyone = sql`bit_or(people::bit(${personBits}))`;
+  const [[{ sums }], [{ before }]] = await Promise.all([
+    db().$queryRaw<[{ sums: string }]>`
+      SELECT coalesce(json_agg(json_build_array(name, runs, coalesce(failures, 0), histogram::text, people)), '[]')::text AS sums FROM (
+        SELECT ${raw(name)} AS name, sum(count) FILTER (WHERE measure = ${runs}) AS runs,
+          sum(count) FILTER (WHERE measure = ${failures}) AS failures, sum(amount) AS histogram,
+          bit_count(${ciAgent ? sql`set_bit(${everyone}, ${ciAgent.id}, 0)` : everyone}) AS people
+        FROM (${measured(slice, [runs, failures])}) m GROUP BY 1
+      ) named WHERE name IS NOT NULL AND ${contains(sql`name`, search)}`,
+    db().$queryRaw<[{ before: string }]>`
+      SELECT coalesce(json_agg(json_build_array(name, count)), '[]')::text AS before
+      FROM (SELECT ${raw(name)} AS name, sum(count) AS count FROM (${measured(sliceBefore(slice), [runs])}) m GROUP BY 1) named`,
+  ]);
+  const previous = new Map<string, number>(JSON.parse(before));
+  return new Map(
+    (JSON.parse(sums) as Sums[]).map(([name, runs, failures, histogram, people]) => [
+      name,
+      {
+        runs,
+        failures,
+        failureRate: Math.round((failures / runs) * 10_000) / 10_000,
+        ...readDurations(histogram),
+        people,
+        previousRuns: previous.get(name) ?? 0,
+      },
+    ]),
+  );
 }

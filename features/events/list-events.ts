@@ -2,21 +2,23 @@ import * as v from "valibot";
 import { EVENT_KINDS, OUTCOMES } from "@/core/events/schema";
 import {
   contains,
-  countsEachEventOnce,
-  countsToward,
-  inSlice,
-  listEntries,
-  MEASURE_NAMES,
   countEvents,
+  countFound,
+  countsEachEventOnce,
   latestEvents,
+  listEntries,
+  type Mark,
+  MEASURE_NAMES,
+  type Search,
+  searchFor,
   toSlice,
 } from "@/features/analytics";
 import { NEXT_STEPS } from "@/features/blocked";
 import { EVIDENCE_PARTS, isEvidence } from "@/features/rollout";
 import { modelNameSql } from "@/features/usage";
-import { db, join, raw, sql } from "@/server/database";
+import { join, raw, type Sql, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
-import { type List, type Page, queryText } from "@/server/http";
+import { type List, MAX_CSV_ROWS, type Page, queryText } from "@/server/http";
 import { type EventRow, readEventRows } from "./event-rows";
 
 const EVENT_COLUMNS = [
@@ -61,6 +63,11 @@ const eventsQuerySchema = v.object({
   evidence: v.optional(v.picklist(EVIDENCE_PARTS)),
 });
 
+/** No rollup can count what a search finds, so counting stops here, or just past the page that is asked for. */
+const MAX_COUNTED = 10_000;
+
+const where = (condition: Sql, ...marks: Mark[]): Search => ({ condition, marks });
+
 async function listEvents(
   query: v.InferOutput<typeof eventsQuerySchema>,
   page: Page,
@@ -71,29 +78,34 @@ async function listEvents(
   if (evidence && (repo === undefined || key === undefined))
     throw new Refusal(400, "`evidence` needs `repo`, and a rule as `key`.");
   const narrowing = [
-    q !== undefined && contains(sql`concat_ws(' ', target, tool, detail)`, q),
-    kind !== undefined && sql`kind = ${kind}`,
-    tool !== undefined && sql`tool = ${tool}`,
-    server !== undefined && sql`starts_with(tool, ${`mcp__${server}__`})`,
-    evidence !== undefined && (await isEvidence(repo ?? 0, key ?? "", evidence)),
-    line !== undefined && sql`target = ${line}`,
-    model !== undefined && sql`${raw(modelNameSql("model"))} = ${model}`,
-    next !== undefined && sql`id IN (SELECT event_id FROM next_steps WHERE step = ${next})`,
-    status !== undefined && sql`status = ${status}`,
-    session !== undefined && sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`,
-  ].filter((condition) => condition !== false);
-  const where = join([evidence ? sql`true` : countsToward(measure, key, part), ...narrowing], " AND ");
+    q !== undefined && where(contains(sql`concat_ws(' ', target, tool, detail)`, q), ["text", q]),
+    kind !== undefined && where(sql`kind = ${kind}`, ["kind", kind]),
+    tool !== undefined && where(sql`tool = ${tool}`, ["tool", tool]),
+    server !== undefined && where(sql`starts_with(tool, ${`mcp__${server}__`})`, ["text", `mcp__${server}__`]),
+    evidence !== undefined && where(await isEvidence(repo ?? 0, key ?? "", evidence), ["rule", key ?? ""]),
+    line !== undefined && where(sql`target = ${line}`, ["text", line]),
+    model !== undefined &&
+      where(sql`context_id IN (SELECT id FROM contexts WHERE ${raw(modelNameSql("model"))} = ${model})`, ["model", model]),
+    next !== undefined &&
+      where(sql`status = 'refused' AND id IN (SELECT event_id FROM next_steps WHERE step = ${next})`, ["status", "refused"]),
+    status !== undefined && where(sql`status = ${status}`, ["status", status]),
+    session !== undefined &&
+      where(sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`, ["session", session]),
+  ].filter((search) => search !== false);
+  const all = evidence ? narrowing : [searchFor(measure, key, part), ...narrowing];
+  const search = where(
+    join(all.map(({ condition }) => condition), " AND "),
+    ...all.flatMap(({ marks }) => marks),
+  );
 
-  const total =
-    narrowing.length === 0 && countsEachEventOnce(measure, key)
-      ? await countEvents(slice, measure, key, part)
-      : (
-          await db().$queryRaw<
-            [{ total: number }]
-          >`SELECT count(*)::int AS total FROM events WHERE ${inSlice(slice, "at")} AND ${where}`
-        )[0].total;
-  const rows = total === 0 ? [] : await readEventRows(latestEvents(slice, where, total, page));
-  return { rows, total };
+  // Rollups outlive their events, but this list is of events.
+  const kept = { ...slice, fromMs: Math.max(slice.fromMs, slice.horizonMs) };
+  const isRolledUp = narrowing.length === 0 && countsEachEventOnce(measure, key);
+  const max = Math.max(query.format === "csv" && page.offset === 0 ? MAX_CSV_ROWS : MAX_COUNTED, page.offset + page.limit);
+  const found = isRolledUp ? await countEvents(kept, measure, key, part) : await countFound(kept, search, max + 1);
+  const limit = Math.min(page.limit, found - page.offset);
+  const rows = limit > 0 ? await readEventRows(latestEvents(kept, search, { ...page, limit })) : [];
+  return { rows, total: found, ...(!isRolledUp && found > max && { isTotalCut: true }) };
 }
 
 export const eventList = {

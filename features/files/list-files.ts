@@ -4,13 +4,12 @@ import {
   inSlice,
   listEntries,
   measured,
-  REPO_OF_ROW,
   type Slice,
   sortedPage,
   sortSchema,
   toSlice,
 } from "@/features/analytics";
-import { raw, type Sql, sql } from "@/server/database";
+import { type Sql, sql } from "@/server/database";
 import { type List, type Page, queryText } from "@/server/http";
 
 export interface FileRow {
@@ -61,7 +60,7 @@ function fileFigures(slice: Slice, under: string): Sql {
     SELECT repo_id AS "repoId", path, sum(edits)::int AS edits, sum(rejected)::int AS "rejectedEdits", sum(breaks)::int AS breaks,
       sum(unrepaired)::int AS unrepaired, max(repair_ms) AS "repairMs", max(attempts) AS "repairAttempts"
     FROM (
-      SELECT ${raw(REPO_OF_ROW)} AS repo_id, key AS path, CASE measure WHEN 'edits' THEN count ELSE 0 END AS edits,
+      SELECT repo_id, key AS path, CASE measure WHEN 'edits' THEN count ELSE 0 END AS edits,
         CASE measure WHEN 'edits' THEN 0 ELSE count END AS rejected, 0 AS breaks, 0 AS unrepaired,
         NULL::float8 AS repair_ms, NULL::float8 AS attempts
       FROM (${measured(slice, ["edits", "rejected-edits"])}) m

@@ -3,9 +3,6 @@ import { EDIT_TOOLS, type HookEvent } from "@/core/events/schema";
 import { groupBy } from "@/core/group-by";
 import type { Transaction } from "@/server/database";
 
-/** Sets these advisory locks apart from any others. */
-const EPISODES_LOCK = 4;
-
 /** More sessions than this at once are a fleet, such as CI's, and share no checkout. Each is judged alone. */
 const MAX_PARALLEL = 16;
 
@@ -18,14 +15,10 @@ export function canChangeEpisodes({ call, outcome, gate }: HookEvent): boolean {
 
 /**
  * Works out afresh the episodes of these sessions, and of those that ran beside them, so that the order in
- * which events arrived cannot matter.
+ * which events arrived cannot matter. The caller holds the lock on their person's history.
  */
 export async function recomputeEpisodes(transaction: Transaction, changedIds: number[]): Promise<void> {
   if (changedIds.length === 0) return;
-  // One person's batches take turns from here, or two parallel sessions could each miss the other's events.
-  await transaction.$executeRaw`
-    SELECT pg_advisory_xact_lock(${EPISODES_LOCK}::int, person_id)
-    FROM (SELECT DISTINCT person_id FROM sessions WHERE id = ANY (${changedIds}) ORDER BY 1) people`;
   const beside = await findAffected(transaction, changedIds);
   const rows = await loadSteps(transaction, [...new Set([...beside.values()].flat())]);
   const rowsOf = groupBy(rows, ({ sessionId }) => sessionId);

@@ -1,3 +1,4 @@
+import { packFacts } from "@/core/events/pack-facts";
 import { EDIT_TOOLS, type GateRun, type HookEvent, TOKEN_KINDS } from "@/core/events/schema";
 import { listTerms } from "@/features/backtest";
 import { findAllowEntry } from "@/features/suggestions";
@@ -13,6 +14,13 @@ function editedPathsOf({ call, outcome }: HookEvent): string[] {
   return [...new Set(paths.map((path) => path.slice(0, MAX_PATH_LENGTH)))];
 }
 
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/** An event, with the ids that it is stored under. */
+export type PlacedEvent = HookEvent & { repoId: number; tokenId: number | undefined };
+
+export type EventColumns = ReturnType<typeof toEventRow>;
+
 /** What a gate's run has in common with a failed command is kept under the same names. */
 function gateExtra({
   durationMs: _durationMs,
@@ -26,7 +34,7 @@ function gateExtra({
 }
 
 /** An event as a row of `events`. What views filter and count by has a column, and the rest goes in `extra`. */
-export function toEventRow(event: HookEvent, ids: { session?: number; scope?: number; token?: number }) {
+export function toEventRow(event: PlacedEvent, ids: { session?: number; scope?: number; context: string }) {
   const { call, gate, turn, subagent, problems, tokens } = event;
   const { status, durationMs, refusedBy, rule, editedPaths: _editedPaths, ...outcome } = event.outcome ?? {};
   const runs = [...new Map(call?.runs?.map((run) => [run.family, run])).values()];
@@ -35,21 +43,28 @@ export function toEventRow(event: HookEvent, ids: { session?: number; scope?: nu
   const rewrites = matches.flatMap((match) =>
     match.rewrite ? { rule: match.rule, change: match.rewrite } : [],
   );
+  const isTurnUuid = turn !== undefined && UUID.test(turn);
+  const extra = {
+    turn: isTurnUuid ? undefined : turn,
+    subagent,
+    problems,
+    checks: checks.length > 0 ? checks : undefined,
+    rewrites: rewrites.length > 0 ? rewrites : undefined,
+    ...outcome,
+    ...(gate && gateExtra(gate)),
+  };
   return {
-    at: new Date(event.at),
+    at: new Date(event.at).toISOString(),
     id: event.id,
     session_id: ids.session,
     scope_id: ids.scope,
-    token_id: ids.token,
+    context_id: ids.context,
+    token_id: event.tokenId,
+    turn: isTurnUuid ? turn : undefined,
     duration_ms: durationMs ?? gate?.durationMs,
     is_imported: event.isImported ?? false,
     kind: event.kind,
     detail: event.detail,
-    agent: event.agent,
-    agent_version: event.agentVersion,
-    permission_mode: event.permissionMode,
-    model: event.model,
-    policy_hash: event.policyHash,
     call_id: call?.id,
     tool: call?.tool,
     target: call?.target,
@@ -65,15 +80,7 @@ export function toEventRow(event: HookEvent, ids: { session?: number; scope?: nu
     status,
     refused_by: refusedBy,
     refused_rule: rule,
-    extra: {
-      turn,
-      subagent,
-      problems,
-      facts: call?.facts,
-      checks: checks.length > 0 ? checks : undefined,
-      rewrites: rewrites.length > 0 ? rewrites : undefined,
-      ...outcome,
-      ...(gate && gateExtra(gate)),
-    },
+    facts: call?.facts && packFacts(call.facts, call.target),
+    extra: Object.values(extra).some((value) => value !== undefined) ? extra : undefined,
   };
 }

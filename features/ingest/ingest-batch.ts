@@ -1,11 +1,11 @@
 import type { HookEvent } from "@/core/events/schema";
 import type { Acknowledgement, Batch } from "@/core/protocol";
 import { storeReport } from "@/features/coverage";
+import { ensureRepos } from "@/features/repos";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
 import { advancePulse } from "./pulse";
 import { readBatch } from "./read-batch";
-import { ensureScopes } from "./scopes";
 import { storeEvents } from "./store-events";
 
 /** Resolves only after the commit, since the recorder deletes what is acknowledged. */
@@ -14,8 +14,8 @@ export async function ingestBatch(
   { batch, machine, events: inputs }: Batch,
 ): Promise<Acknowledgement> {
   const { events, rejections } = readBatch(inputs, Date.now());
-  const scopes = await ensureScopes(actor.id, events);
-  const stored = await storeEvents(actor, events, scopes);
+  const repoIds = await ensureRepos(events.map(({ repo }) => repo));
+  const stored = await storeEvents(actor, events, repoIds);
   await storeReport(actor, machine);
   if (events.length > 0) await advancePulse();
   return {
@@ -24,7 +24,7 @@ export async function ingestBatch(
     duplicate: inputs.length - stored - rejections.length,
     rejected: rejections.length,
     rejections,
-    unknownPolicies: await findUnknownPolicies(events, scopes.repoIds),
+    unknownPolicies: await findUnknownPolicies(events, repoIds),
   };
 }
 

@@ -1,10 +1,19 @@
 import type { RepoIdentity } from "@/core/events/schema";
 import { db } from "@/server/database";
 
-/** Returns the repository's id, adding it on first sight. */
-export async function ensureRepo({ key, name }: RepoIdentity): Promise<number> {
-  const known = await db().repo.findUnique({ where: { key } });
-  if (known) return known.id;
-  await db().repo.createMany({ data: { key, name }, skipDuplicates: true });
-  return (await db().repo.findUniqueOrThrow({ where: { key } })).id;
+/** The id of each repository by its key, adding those seen for the first time. */
+export async function ensureRepos(repos: RepoIdentity[]): Promise<Map<string, number>> {
+  const wanted = new Map(repos.map((repo) => [repo.key, repo]));
+  const findIds = async () =>
+    new Map((await db().repo.findMany({ where: { key: { in: [...wanted.keys()] } } })).map(({ key, id }) => [key, id]));
+  const ids = await findIds();
+  if (ids.size === wanted.size) return ids;
+  // One at a time, since two batches that add the same ones in another order would deadlock.
+  for (const { key, name } of wanted.values())
+    if (!ids.has(key)) await db().repo.createMany({ data: { key, name }, skipDuplicates: true });
+  return findIds();
+}
+
+export async function ensureRepo(repo: RepoIdentity): Promise<number> {
+  return (await ensureRepos([repo])).get(repo.key) ?? 0;
 }

@@ -1,2 +1,2 @@
-export { ensureRepo } from "./ensure-repo";
+export { ensureRepo, ensureRepos } from "./ensure-repo";
 export { listRepos, repoList, type RepoRow } from "./list-repos";

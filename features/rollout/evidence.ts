@@ -1,7 +1,7 @@
 import type { Stage } from "@/core/policy";
-import { allTime, countsToward, findScopeIds, measured, REPO_OF_ROW } from "@/features/analytics";
+import { allTime, countsToward, measured, ofContext } from "@/features/analytics";
 import { listRepos } from "@/features/repos";
-import { db, idArray, raw, type Sql, sql, type Transaction } from "@/server/database";
+import { db, raw, type Sql, sql, type Transaction } from "@/server/database";
 import { judgeReadiness, NEEDED, type Readiness, type Tally } from "./readiness";
 import { listStandings, type Standing } from "./rule-history";
 
@@ -21,26 +21,24 @@ export type ReadyRule = Evidence & { repo: string };
 export const EVIDENCE_PARTS = ["all", "wrong", "repeated", "dropped"] as const;
 
 /** A query for the real hits that these rules of one repository had at their present stage, with their present matcher. */
-async function hitsOf(client: Transaction, standings: Standing[]): Promise<Sql> {
+function hitsOf(standings: Standing[]): Sql {
   const [first] = standings;
   const since = new Date(
     Math.min(Date.now(), ...standings.map(({ hitsSince }) => hitsSince?.getTime() ?? 0)),
   );
-  const scopeIds = await findScopeIds(client, { repo: first?.repoId ?? 0 });
-
   return sql`
     SELECT e.id, e.at, s."repoId", s.rule, person_id, marks.event_id IS NOT NULL AS is_wrong,
       lead(true, 1, false) OVER (PARTITION BY s."repoId", s.rule, session_id ORDER BY e.at, e.id) AS is_repeated
     FROM (
-      SELECT id, at, session_id, scope_id, policy_hash, unnest(rules) AS rule, unnest(stages) AS stage FROM events
+      SELECT id, at, session_id, scope_id, context_id, unnest(rules) AS rule, unnest(stages) AS stage FROM events
       WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported 
-        AND at >= ${since} AND scope_id = ANY (${idArray(scopeIds)})
+        AND at >= ${since} AND (scope_id IN (SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0})) IS TRUE
     ) e
     JOIN scopes ON scopes.id = scope_id
     JOIN json_to_recordset(${JSON.stringify(standings)}::json) AS s ("repoId" int, rule text, stage text, "hitsSince" timestamptz, "staleHashes" text[])
       ON s."repoId" = scopes.repo_id AND s.rule = e.rule AND s.stage = e.stage
     LEFT JOIN (SELECT event_id, rule FROM wrong_hits) marks ON marks.event_id = e.id AND marks.rule = e.rule
-    WHERE e.at >= coalesce("hitsSince", '-infinity') AND coalesce(policy_hash, '') <> ALL ("staleHashes")`;
+    WHERE e.at >= coalesce("hitsSince", '-infinity') AND coalesce(${raw(ofContext("policy_hash"))}, '') <> ALL ("staleHashes")`;
 }
 
 /** The evidence for each of a repository's published rules. */
@@ -54,7 +52,7 @@ async function gatherEvidence(client: Transaction, standings: Standing[]): Promi
   const tallies = await client.$queryRaw<(Tally & { repoId: number; rule: string })[]>`
     SELECT "repoId", rule, count(*)::int AS hits, (count(DISTINCT person_id) FILTER (WHERE is_person))::int AS people,
       (count(*) FILTER (WHERE is_wrong))::int AS wrong, (count(*) FILTER (WHERE is_repeated))::int AS repeated
-    FROM (${await hitsOf(client, standings)}) hits JOIN people ON people.id = person_id GROUP BY 1, 2`;
+    FROM (${hitsOf(standings)}) hits JOIN people ON people.id = person_id GROUP BY 1, 2`;
   const teams = await client.$queryRaw<{ repoId: number; size: number }[]>`
     SELECT repo_id AS "repoId", count(DISTINCT person_id)::int AS size
     FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id WHERE is_person GROUP BY 1`;
@@ -80,8 +78,8 @@ async function gatherEvidence(client: Transaction, standings: Standing[]): Promi
 export async function listReadyRules(repoId: number | undefined, limit: number): Promise<ReadyRule[]> {
   // Rollups know nothing of matchers or marks, but they rule out most rules without reading an event.
   const counts = await db().$queryRaw<{ key: string; hits: number }[]>`
-    SELECT concat_ws(':', ${raw(REPO_OF_ROW)}, key, part) AS key, sum(count)::int AS hits
-    FROM (${measured(await allTime(repoId), ["hits"], { by: "repo" })}) m GROUP BY 1`;
+    SELECT concat_ws(':', repo_id, key, part) AS key, sum(count)::int AS hits
+    FROM (${measured(await allTime(repoId), ["hits"])}) m GROUP BY 1`;
   const hitCounts = new Map(counts.map(({ key, hits }) => [key, hits]));
   const mostHits = ({ repoId: id, rule, stage }: Standing) => hitCounts.get(`${id}:${rule}:${stage}`) ?? 0;
   const candidates = (await listStandings(db(), repoId))
@@ -127,5 +125,5 @@ export async function isEvidence(
     repeated: sql`is_repeated`,
     dropped: sql`NOT is_repeated`,
   }[part];
-  return sql`(at, id) IN (SELECT at, id FROM (${await hitsOf(db(), standings)}) hits WHERE ${condition})`;
+  return sql`id IN (SELECT id FROM (${hitsOf(standings)}) hits WHERE ${condition})`;
 }

@@ -14,7 +14,7 @@ export async function markHit(
 ): Promise<void> {
   const [hit] = await db().$queryRaw<{ id: string }[]>`
     SELECT id::text FROM events
-    WHERE id = ${eventId}::uuid AND at = (SELECT at FROM event_keys WHERE id = ${eventId}::uuid) AND ${countsToward("hits", rule)}`;
+    WHERE id = ${eventId}::uuid AND ${countsToward("hits", rule)}`;
   if (!hit) throw new Refusal(404, `That event is not a hit of the rule "${rule}".`);
   if (isWrong)
     await db().wrongHit.createMany({

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { PAUSE_SESSION_PREFIX, TOKEN_KINDS } from "@/core/events/schema";
 import { contains, listEntries, toSlice } from "@/features/analytics";
-import { db, idArray, sql } from "@/server/database";
+import { db, sql } from "@/server/database";
 import type { List, Page } from "@/server/http";
 import { readSessionRows, type SessionRow } from "./session-rows";
 
@@ -9,10 +9,9 @@ const querySchema = v.object(listEntries);
 
 /** The sessions that overlap the range. Their figures cover the whole session. */
 async function listSessions(query: v.InferOutput<typeof querySchema>, page: Page): Promise<List<SessionRow>> {
-  const { fromMs, toMs, scopeIds } = await toSlice(query);
-  const isInScope = scopeIds
-    ? sql`EXISTS (SELECT FROM unnest(scope_ids) AS scope WHERE scope = ANY (${idArray(scopeIds)}))`
-    : sql`true`;
+  const { fromMs, toMs, isInScope, marks } = await toSlice(query);
+  const hasScope =
+    marks.length > 0 ? sql`EXISTS (SELECT FROM unnest(scope_ids) AS scope_id WHERE ${isInScope})` : sql`true`;
   const isFound =
     query.q === undefined
       ? sql`true`
@@ -21,7 +20,7 @@ async function listSessions(query: v.InferOutput<typeof querySchema>, page: Page
   const [{ ids, total }] = await db().$queryRaw<[{ ids: number[]; total: number }]>`
     WITH listed AS (
       SELECT id, started_at FROM sessions
-      WHERE started_at < ${new Date(toMs)} AND last_at >= ${new Date(fromMs)} AND ${isInScope} AND ${isFound}
+      WHERE started_at < ${new Date(toMs)} AND last_at >= ${new Date(fromMs)} AND ${hasScope} AND ${isFound}
         AND NOT starts_with(key, ${PAUSE_SESSION_PREFIX})
     )
     SELECT (SELECT count(*)::int FROM listed) AS total,

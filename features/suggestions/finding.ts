@@ -1,8 +1,8 @@
 import { escapePattern, type Policy, type PolicyRule } from "@/core/policy";
 import { findBuiltin } from "@/core/rules";
-import { type MeasureName, measured, REPO_OF_ROW, type Slice } from "@/features/analytics";
+import { type MeasureName, measured, type Slice } from "@/features/analytics";
 import { compileCoverage, type RepoPolicy, type StoredCall } from "@/features/backtest";
-import { db, raw, sql } from "@/server/database";
+import { db, sql } from "@/server/database";
 import type { Draft, Suggestion } from "./types";
 
 /** Once or twice is chance. */
@@ -70,7 +70,7 @@ export async function countKeys(
 ): Promise<KeyCount[]> {
   if (only.keys?.length === 0) return [];
   return db().$queryRaw<KeyCount[]>`
-    SELECT ${raw(REPO_OF_ROW)} AS "repoId", key, sum(count)::int AS count FROM (${measured(slice, [measure], { by: "repo", keys: only.keys && [...new Set(only.keys)] })}) m
+    SELECT repo_id AS "repoId", key, sum(count)::int AS count FROM (${measured(slice, [measure], { keys: only.keys && [...new Set(only.keys)] })}) m
     WHERE ${only.part === undefined ? sql`true` : sql`part = ${only.part}`}
     GROUP BY 1, 2`;
 }

@@ -1,3 +1,4 @@
+import { unpackFacts, type WithPackedFacts } from "@/core/events/pack-facts";
 import { toJson, type Transaction } from "@/server/database";
 import { type Attempt, isSamePurpose, readWay } from "./ways";
 
@@ -8,13 +9,13 @@ const NEXT_MINUTES = 5;
 /** A failure that names the repository's files is about the code, unless it says that something is not installed. */
 const NOT_INSTALLED = "not found|No module named|Cannot find (module|package)";
 
-interface Failure extends Attempt {
+interface Failure extends WithPackedFacts<Attempt> {
   id: string;
   at: string;
   session_id: number;
   scope_id: number;
   /** The shell calls that succeeded next, up to the first edit. */
-  next: Attempt[] | null;
+  next: WithPackedFacts<Attempt>[] | null;
 }
 
 /** A command that failed, and another way to do the same that then worked. */
@@ -25,11 +26,17 @@ export interface Switch {
   works: string[];
 }
 
-function findSwitch({ family, facts, checks, next }: Failure): Switch | undefined {
-  const failure = { family, facts, checks };
+const toAttempt = ({ family, facts, target, checks }: WithPackedFacts<Attempt>): Attempt => ({
+  family,
+  facts: unpackFacts(facts, target),
+  checks,
+});
+
+function findSwitch({ next, ...stored }: Failure): Switch | undefined {
+  const failure = toAttempt(stored);
   const tried = next && readWay(failure);
   if (!tried) return undefined;
-  for (const working of next) {
+  for (const working of next.map(toAttempt)) {
     const works = readWay(working);
     // It worked when tried again, so the way was not at fault.
     if (works?.words.join() === tried.words.join()) break;
@@ -48,19 +55,19 @@ export async function recordSwitches(
   const earliest = new Date(sinceMs - NEXT_MINUTES * 60_000);
   const [{ found }] = await transaction.$queryRaw<[{ found: string }]>`
     SELECT coalesce(json_agg(followed), '[]')::text AS found FROM (
-      SELECT id, at, session_id, scope_id, families[1] AS family, extra -> 'facts' AS facts, extra -> 'checks' AS checks, next
+      SELECT id, at, session_id, scope_id, families[1] AS family, facts, target, extra -> 'checks' AS checks, next
       FROM events f, LATERAL (
-        SELECT json_agg(json_build_object('family', families[1], 'facts', extra -> 'facts', 'checks', extra -> 'checks') ORDER BY at) AS next
+        SELECT json_agg(json_build_object('family', families[1], 'facts', facts, 'target', target, 'checks', extra -> 'checks') ORDER BY at) AS next
         FROM (
           SELECT *, bool_or(edited_paths IS NOT NULL) OVER (ORDER BY at) AS is_after_edit FROM (
-            SELECT at, families, failed_families, edited_paths, extra FROM events o
+            SELECT at, families, failed_families, edited_paths, facts, target, extra FROM events o
             WHERE o.status = 'ok' AND o.session_id = f.session_id AND o.at > f.at AND o.at < f.at + ${NEXT_MINUTES} * interval '1 minute'
-              AND o.at >= ${earliest}
+              AND hour_of(o.at) BETWEEN hour_of(f.at) AND hour_of(f.at + ${NEXT_MINUTES} * interval '1 minute') AND o.at >= ${earliest}
             ORDER BY o.at LIMIT ${NEXT_CALLS}
           ) soon
         ) marked WHERE NOT is_after_edit AND cardinality(families) = 1 AND failed_families IS NULL
       ) following
-      WHERE session_id = ANY (${sessionIds}::int[]) AND at >= ${earliest} AND status = 'failed'
+      WHERE session_id = ANY (${sessionIds}::int[]) AND hour_of(at) >= hour_of(${earliest}) AND at >= ${earliest} AND status || '' = 'failed'
         AND cardinality(families) = 1 AND failed_families IS NOT NULL
         AND (coalesce(extra -> 'namedPaths', '[]') = '[]' OR extra ->> 'excerpt' ~* ${NOT_INSTALLED})
     ) followed`;

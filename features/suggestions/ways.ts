@@ -6,7 +6,7 @@ import { defineTable, isAmong } from "@/core/shell";
 /** A shell call with one command family. */
 export interface Attempt {
   family: string;
-  facts: CallFacts | null;
+  facts: CallFacts | undefined;
   checks: Run[] | null;
 }
 

@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { TOKEN_KINDS } from "@/core/events/schema";
 import { groupBy } from "@/core/group-by";
 import { splitRange, type Step } from "@/core/time-range";
-import { listEntries, measured, REPO_OF_ROW, type Slice, toSlice } from "@/features/analytics";
+import { listEntries, measured, readCounters, type Slice, toSlice } from "@/features/analytics";
 import { listRepos } from "@/features/repos";
-import { db, raw, type Sql, sql } from "@/server/database";
+import { db, type Sql, sql } from "@/server/database";
 import { type List, type Page, slice as pageOf } from "@/server/http";
-import { loadPricing, modelName, type Spend, type TokenSum } from "./prices";
+import { loadPricing, modelName, type Spend } from "./prices";
 
 export interface UsageRow extends Spend {
   /** The model, the repository, or the instant at which the day starts. */
@@ -26,9 +26,14 @@ const querySchema = v.object({
 
 async function sumBy(group: Sql, slice: Slice, detail: Parameters<typeof measured>[2]) {
   const { periodOf, add } = await loadPricing();
-  const sums = await db().$queryRaw<(TokenSum & { group: number })[]>`
-    SELECT ${group} AS "group", part AS model, ${periodOf(sql`bucket`)} AS period, key AS kind, sum(amount)::float8 AS tokens
-    FROM (${measured(slice, ["tokens"], detail)}) m WHERE amount > 0 GROUP BY 1, 2, 3, 4`;
+  const rows = await db().$queryRaw<{ group: number; model: string; period: number; amount: string }[]>`
+    SELECT ${group} AS "group", part AS model, ${periodOf(sql`bucket`)} AS period, sum(amount)::text AS amount
+    FROM (${measured(slice, ["tokens"], detail)}) m GROUP BY 1, 2, 3`;
+  const sums = rows.flatMap(({ amount, ...row }) => {
+    const counters = readCounters(amount);
+    const kinds = TOKEN_KINDS.map((kind, place) => ({ ...row, kind, tokens: Number(counters[place] ?? 0) }));
+    return kinds.filter(({ tokens }) => tokens > 0);
+  });
   return { sums, add };
 }
 
@@ -46,7 +51,7 @@ async function listUsage(query: v.InferOutput<typeof querySchema>, page: Page): 
     return pageOf(costliestFirst(rows), page);
   }
   if (query.by === "repo") {
-    const { sums, add } = await sumBy(raw(REPO_OF_ROW), slice, { by: "repo" });
+    const { sums, add } = await sumBy(sql`repo_id`, slice, { byRepo: true });
     const labels = new Map((await listRepos()).map(({ id, label }) => [id, label]));
     const rows = [...groupBy(sums, ({ group }) => group)].map(([repoId, own]) => ({
       name: labels.get(repoId) ?? "",

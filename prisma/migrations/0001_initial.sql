@@ -93,7 +93,33 @@ CREATE TABLE scopes (
   person_id integer NOT NULL REFERENCES people,
   folder    text NOT NULL,
   branch    text NOT NULL,
+  events    bigint NOT NULL,
   UNIQUE (person_id, repo_id, folder, branch)
+) WITH (fillfactor = 80);
+
+CREATE INDEX scopes_repo ON scopes (repo_id);
+CREATE INDEX scopes_branch ON scopes (branch);
+CREATE INDEX scopes_folder ON scopes (folder);
+
+-- The filters that match too many events to count afresh, and so have rollups. Null matches anything.
+CREATE TABLE segments (
+  id        serial PRIMARY KEY,
+  person_id integer REFERENCES people,
+  folder    text,
+  branch    text,
+  UNIQUE NULLS NOT DISTINCT (person_id, folder, branch)
+);
+
+INSERT INTO segments (id) VALUES (0);
+
+-- What many events have in common. The id is a hash of the rest.
+CREATE TABLE contexts (
+  id              bigint PRIMARY KEY,
+  agent           text NOT NULL,
+  agent_version   text,
+  permission_mode text,
+  model           text,
+  policy_hash     text
 );
 
 CREATE TABLE sessions (
@@ -124,61 +150,52 @@ CREATE TABLE checkouts (
 -- Advanced after each commit of events, so that an open page can cheaply ask whether anything is new.
 CREATE SEQUENCE pulse;
 
--- A partitioned table's unique key must hold the time, which differs between two reports of one event.
-CREATE TABLE event_keys (
-  id          uuid PRIMARY KEY,
-  at          timestamptz(3) NOT NULL,
-  is_imported boolean NOT NULL
-);
-
 -- The bulk tables have no foreign keys: each would cost a look-up for every row ingested.
 CREATE TABLE events (
   at              timestamptz(3) NOT NULL,
+  context_id      bigint NOT NULL,
   id              uuid NOT NULL,
+  turn            uuid,
   session_id      integer NOT NULL,
   scope_id        integer NOT NULL,
   token_id        integer,
   duration_ms     integer,
   is_imported     boolean NOT NULL,
   kind            text NOT NULL,
+  status          text,
   detail          text,
-  agent           text NOT NULL,
-  agent_version   text,
-  permission_mode text,
-  model           text,
-  policy_hash     text,
-  call_id         text,
   tool            text,
-  target          text,
   families        text[],
   failed_families text[],
   edited_paths    text[],
   builtins        text[],
-  terms           integer[],
-  allow_entry     text,
-  tokens          integer[],
   rules           text[],
   stages          text[],
-  status          text,
   refused_by      text,
   refused_rule    text,
-  extra           jsonb,
-  PRIMARY KEY (at, id)
+  allow_entry     text,
+  tokens          integer[],
+  target          text,
+  call_id         text,
+  facts           text,
+  terms           integer[],
+  extra           jsonb
 ) PARTITION BY RANGE (at);
 
-CREATE INDEX events_session ON events (session_id);
+CREATE FUNCTION hour_of(at timestamptz) RETURNS timestamptz LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN date_bin('1 hour', at, 'epoch');
+
+CREATE INDEX events_at ON events (at);
+CREATE INDEX events_session ON events (session_id, hour_of(at));
 CREATE INDEX events_scope ON events (scope_id);
-CREATE INDEX events_families ON events USING gin (families) WHERE status IS NOT NULL AND families IS NOT NULL;
-CREATE INDEX events_failed_families ON events USING gin (failed_families) WHERE failed_families IS NOT NULL;
-CREATE INDEX events_edited ON events USING gin (edited_paths) WHERE edited_paths IS NOT NULL;
 CREATE INDEX events_matched ON events (at) WHERE kind = 'call' AND rules IS NOT NULL;
 CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;
--- Every search reads the whole list of pending entries, so it is kept short.
-CREATE INDEX events_terms ON events USING gin (terms) WITH (gin_pending_list_limit = 256) WHERE terms IS NOT NULL;
-CREATE INDEX events_successful ON events (session_id, at, call_id) WHERE status = 'ok';
 CREATE INDEX events_unsuccessful ON events (status, at) WHERE status <> 'ok';
+-- Every search reads the whole list of pending entries, so it is kept short.
+CREATE INDEX events_terms ON events USING gin (terms) WITH (gin_pending_list_limit = 1024) WHERE terms IS NOT NULL;
 
--- Attaching a table, unlike creating a partition, lets reads and writes of events go on.
+-- Attaching a table, unlike creating a partition, lets reads and writes of events go on. Each month has its own
+-- key, since a partitioned table's would have to hold the time, which differs between two reports of one event.
 CREATE FUNCTION ensure_event_partition(moment timestamptz) RETURNS void LANGUAGE plpgsql SET timezone = 'UTC' AS $$
 DECLARE
   month timestamptz := date_trunc('month', moment);
@@ -187,26 +204,52 @@ BEGIN
   IF to_regclass(name) IS NOT NULL THEN RETURN; END IF;
   LOCK TABLE ONLY events IN SHARE UPDATE EXCLUSIVE MODE;
   IF to_regclass(name) IS NOT NULL THEN RETURN; END IF;
-  EXECUTE format('CREATE TABLE %I (LIKE events)', name);
+  EXECUTE format('CREATE TABLE %I (LIKE events, PRIMARY KEY (id))', name);
   EXECUTE format('ALTER TABLE events ATTACH PARTITION %I FOR VALUES FROM (%L) TO (%L)', name, month, month + interval '1 month');
 END $$;
 
--- Every figure is kept for its scope, for its repository (as minus that id) and for the team (as 0).
+-- For each hour of a session, a Bloom filter of what its events hold. Lists and searches read only hours that may match.
+CREATE TABLE session_hours (
+  hour       timestamptz(3) NOT NULL,
+  session_id integer NOT NULL,
+  marks      varbit NOT NULL,
+  PRIMARY KEY (session_id, hour)
+);
+
+CREATE INDEX session_hours_hour ON session_hours (hour);
+
+-- Events before the latest of these were dropped. Their rollups remain.
+CREATE TABLE horizons (
+  at timestamptz(3) PRIMARY KEY
+);
+
+-- What people have deleted, so that nothing brings it back: all up to a time, and whatever else was stored then.
+CREATE TABLE erasures (
+  person_id integer PRIMARY KEY REFERENCES people,
+  at        timestamptz(3) NOT NULL
+);
+
+CREATE TABLE erased_events (
+  id uuid PRIMARY KEY
+);
+
+-- Repository 0 stands for all of them. An amount can hold several counters side by side, 24 digits each.
 CREATE TABLE rollups (
-  bucket   timestamptz(3) NOT NULL,
-  amount   bigint NOT NULL,
-  count    integer NOT NULL,
-  scope_id integer NOT NULL,
-  minutes  smallint NOT NULL,
-  measure  text COLLATE "C" NOT NULL,
-  key      text COLLATE "C" NOT NULL,
-  part     text COLLATE "C" NOT NULL,
-  people   varbit,
-  PRIMARY KEY (measure, minutes, scope_id, bucket, key, part)
-) WITH (fillfactor = 85);
+  bucket     timestamptz(3) NOT NULL,
+  segment_id integer NOT NULL,
+  repo_id    integer NOT NULL,
+  count      integer NOT NULL,
+  minutes    smallint NOT NULL,
+  measure    text COLLATE "C" NOT NULL,
+  key        text COLLATE "C" NOT NULL,
+  part       text COLLATE "C" NOT NULL,
+  amount     numeric,
+  people     varbit,
+  PRIMARY KEY (segment_id, minutes, measure, repo_id, bucket, key, part)
+) WITH (fillfactor = 92);
 
 -- A set of people is a string of bits, one for each id, so that sets merge by OR.
-CREATE FUNCTION with_person(people varbit, id integer) RETURNS varbit LANGUAGE sql IMMUTABLE
+CREATE FUNCTION with_person(people varbit, id integer) RETURNS varbit LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN set_bit(people || repeat('0', id + 1 - length(people))::varbit, id, 1);
 
 -- A null path is a failure that no edit explains.

@@ -7,7 +7,7 @@ import { integerText } from "./fields";
 import { route } from "./route";
 
 const MAX_PAGE_ROWS = 1000;
-const MAX_CSV_ROWS = 100_000;
+export const MAX_CSV_ROWS = 100_000;
 const CSV_PAGE_ROWS = 2000;
 
 export const pagingSchema = v.object({
@@ -24,6 +24,8 @@ export interface Page {
 export interface List<Row> {
   rows: Row[];
   total: number;
+  /** Counting stopped early: there are at least `total` rows. */
+  isTotalCut?: boolean;
 }
 
 export function slice<Row>(rows: Row[], { offset, limit }: Page): List<Row> {
@@ -64,7 +66,7 @@ export async function answerList<Query extends Paging, Row extends object>(
   if (limit === undefined && first.total - offset > MAX_CSV_ROWS) {
     throw new Refusal(
       413,
-      `A CSV file holds at most ${MAX_CSV_ROWS} rows, and this list has ${first.total}. Narrow the filters.`,
+      `A CSV file holds at most ${MAX_CSV_ROWS} rows, and this list has more. Narrow the filters.`,
     );
   }
   // A file is sent after the route has answered. The route has checked that a person filter is the viewer's own.

@@ -1,0 +1,61 @@
+import { raw, type Sql, sql, type Transaction } from "@/server/database";
+import { grainsOf, QUARTER } from "./grains";
+import { MEASURE_NAMES } from "./measure-names";
+import { countedRows, MEASURES } from "./measures";
+
+/** The rows that a measure is kept in: their length, whether by repository, and whether for every segment. */
+const LEVELS = MEASURE_NAMES.flatMap((name) => {
+  const { countsPeople = false, isUnsegmented = false } = MEASURES[name];
+  const level = (minutes: number, isByRepo: boolean, isSegmented: boolean) =>
+    `('${name}', ${minutes}, ${isByRepo}, ${isSegmented}, ${countsPeople})`;
+  return grainsOf(name).flatMap((minutes) =>
+    minutes === QUARTER
+      ? [level(minutes, false, true), level(minutes, true, false)]
+      : [level(minutes, true, !isUnsegmented)],
+  );
+}).join(", ");
+
+/** A condition on `scopes` and `segments`. */
+export const IS_IN_SEGMENT = `scopes.person_id = coalesce(segments.person_id, scopes.person_id)
+  AND scopes.folder = coalesce(segments.folder, scopes.folder) AND scopes.branch = coalesce(segments.branch, scopes.branch)`;
+
+interface Change {
+  /** Whose events they all are. */
+  personId: number;
+  sign?: 1 | -1;
+  /** By default, every segment that the events are in. */
+  segmentId?: number;
+}
+
+/** A statement that adds the events in `source` to the rollups. */
+export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Change): Sql {
+  // The order is what keeps two batches from deadlocking on each other's rows.
+  return sql`
+    INSERT INTO rollups (segment_id, minutes, measure, repo_id, bucket, key, part, count, amount, people)
+    WITH finest AS MATERIALIZED (
+      SELECT measure, date_bin(grain, at, 'epoch') AS bucket, scope_id, key, part, count(*)::int AS count, sum(amount) AS amount
+      FROM ${source} e, ${countedRows(MEASURE_NAMES)} GROUP BY 1, 2, 3, 4, 5
+    ), places AS MATERIALIZED (
+      SELECT scopes.id AS scope_id, repo_id, segments.id AS segment_id FROM scopes JOIN segments ON ${raw(IS_IN_SEGMENT)}
+      WHERE scopes.id = ANY (ARRAY(SELECT DISTINCT scope_id FROM finest)) AND segments.id = coalesce(${segmentId ?? null}::int, segments.id)
+    )
+    SELECT segment_id, minutes, measure COLLATE "C", CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
+      date_bin(minutes * interval '1 minute', bucket, 'epoch'), key, part, ${raw(`${sign} * sum(count), ${sign} * sum(amount)`)},
+      CASE WHEN bool_or(counts_people) THEN (SELECT with_person('', ${personId})) END
+    FROM finest JOIN places USING (scope_id)
+    JOIN (VALUES ${raw(LEVELS)}) levels (measure, minutes, is_by_repo, is_segmented, counts_people) USING (measure)
+    WHERE is_segmented OR segment_id = 0
+    GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 4, 5, 6, 7
+    ON CONFLICT (segment_id, minutes, measure, repo_id, bucket, key, part) DO UPDATE SET
+      count = rollups.count + excluded.count,
+      amount = coalesce(rollups.amount + excluded.amount, rollups.amount, excluded.amount),
+      people = CASE WHEN rollups.people IS NOT NULL THEN with_person(rollups.people, ${personId}) END`;
+}
+
+/** Runs a statement that deletes some of one person's events and returns them, and takes them out of the rollups. */
+export async function takeFromRollups(transaction: Transaction, removal: Sql, personId: number): Promise<void> {
+  const [{ emptied }] = await transaction.$queryRaw<[{ emptied: string | null }]>`
+    WITH removed AS (${removal}), changed AS (${addToRollups(sql`removed`, { personId, sign: -1 })} RETURNING ctid AS place, count)
+    SELECT array_agg(place)::text AS emptied FROM changed WHERE count = 0`;
+  await transaction.$executeRaw`DELETE FROM rollups WHERE ctid = ANY (${emptied}::tid[])`;
+}
