@@ -53,4 +53,7 @@ export function withFacts<Row extends { facts: string | null; target: string | n
 }
 
 /** How `Row` is stored. */
-export type WithPackedFacts<Row> = Omit<Row, "facts" | "target"> & { facts: string | null; target: string | null };
+export type WithPackedFacts<Row> = Omit<Row, "facts" | "target"> & {
+  facts: string | null;
+  target: string | null;
+};

@@ -11,7 +11,10 @@ export interface Durations {
 
 /** SQL for the histogram of one duration. Null gives null. */
 export const histogramOf = (duration: string) =>
-  counterAt(`floor(ln((${duration}) + 1.0::float8) / ln(1.25::float8))::int`, `1${"0".repeat(SUM_DIGITS)} + ${duration}`);
+  counterAt(
+    `floor(ln((${duration}) + 1.0::float8) / ln(1.25::float8))::int`,
+    `1${"0".repeat(SUM_DIGITS)} + ${duration}`,
+  );
 
 /** A percentile is the mean of the band that it falls in. */
 export function readDurations(histogram: string | null): Durations {

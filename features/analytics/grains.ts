@@ -23,5 +23,9 @@ export function cover(fromMs: number, toMs: number, [minutes, ...finer]: number[
   const size = minutes * 60_000;
   const [first, last] = [Math.ceil(fromMs / size) * size, Math.floor(toMs / size) * size];
   if (first >= last) return cover(fromMs, toMs, finer);
-  return [...cover(fromMs, first, finer), { fromMs: first, toMs: last, minutes }, ...cover(last, toMs, finer)];
+  return [
+    ...cover(fromMs, first, finer),
+    { fromMs: first, toMs: last, minutes },
+    ...cover(last, toMs, finer),
+  ];
 }

@@ -84,7 +84,9 @@ export function mayHave(marks: Mark[]): Sql {
   const bits = new Set<number>();
   for (const mark of marks) forEachBit(mark, (bit) => bits.add(bit));
   const stride = Math.ceil(bits.size / MAX_TESTED);
-  const tests = [...bits].filter((_, index) => index % stride === 0).map((bit) => `get_bit(marks, ${bit}) = 1`);
+  const tests = [...bits]
+    .filter((_, index) => index % stride === 0)
+    .map((bit) => `get_bit(marks, ${bit}) = 1`);
   // Postgres would guess that no row passes so many tests, and plan for that. Of a CASE it guesses half.
   return raw(tests.length > 0 ? `CASE WHEN ${tests.join(" AND ")} THEN true ELSE false END` : "true");
 }

@@ -35,7 +35,10 @@ const IS_EDIT = `tool IN (${EDIT_TOOLS.map((tool) => `'${tool}'`).join(", ")})`;
 const TARGET = "left(target, 500)";
 const RAN = "status IN ('ok', 'failed', 'backgrounded', 'interrupted')";
 
-const withStatus = (status: string) => ({ where: `status = '${status}'`, mark: ["status", status] satisfies Mark });
+const withStatus = (status: string) => ({
+  where: `status = '${status}'`,
+  mark: ["status", status] satisfies Mark,
+});
 
 const REFUSED = { ...withStatus("refused"), part: "coalesce(refused_by, '')" };
 const REFUSED_CALL = `coalesce(
@@ -122,7 +125,9 @@ export const MEASURES: Record<MeasureName, Measure> = {
 };
 
 function keySource({ key = "''", keys }: Measure): string {
-  return keys ? `unnest(${keys}) WITH ORDINALITY AS k (key, place)` : `LATERAL (SELECT (${key})::text AS key) k`;
+  return keys
+    ? `unnest(${keys}) WITH ORDINALITY AS k (key, place)`
+    : `LATERAL (SELECT (${key})::text AS key) k`;
 }
 
 /** To be joined to `events`: one row `(measure, grain, key, part, amount)` for each time that an event counts. */

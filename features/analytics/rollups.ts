@@ -80,7 +80,12 @@ export function measured(slice: Slice, names: Names, detail: Detail = {}): Sql {
 }
 
 /** One of a measure's counts, or their sum. */
-export async function countEvents(slice: Slice, name: MeasureName, key?: string, part?: string): Promise<number> {
+export async function countEvents(
+  slice: Slice,
+  name: MeasureName,
+  key?: string,
+  part?: string,
+): Promise<number> {
   const [{ total }] = await db().$queryRaw<[{ total: number }]>`
     SELECT coalesce(sum(count), 0)::int AS total FROM (${measured(slice, [name], { keys: key === undefined ? undefined : [key] })}) m
     WHERE part = coalesce(${part ?? null}, part)`;

@@ -32,15 +32,18 @@ export async function lockHistory(transaction: Transaction, personId?: number | 
 export async function addDueSegments(scopeIds: number[]): Promise<void> {
   if (scopeIds.length === 0) return;
   const queries = SHAPES.map(({ columns, minEvents }) => {
-    const value = (column: string, type: string) => `${columns.includes(column) ? column : `NULL::${type}`} AS ${column}`;
-    const isSame = (column: string) => `s.${column} ${columns.includes(column) ? `= due.${column}` : "IS NULL"}`;
+    const value = (column: string, type: string) =>
+      `${columns.includes(column) ? column : `NULL::${type}`} AS ${column}`;
+    const isSame = (column: string) =>
+      `s.${column} ${columns.includes(column) ? `= due.${column}` : "IS NULL"}`;
     return sql`SELECT person_id AS "personId", folder, branch FROM (
         SELECT DISTINCT ${raw(`${value("person_id", "int")}, ${value("folder", "text")}, ${value("branch", "text")}`)}
         FROM scopes WHERE id = ANY (${idArray(scopeIds)})
       ) due WHERE ${raw(`CASE WHEN EXISTS (SELECT FROM segments s WHERE ${["person_id", "folder", "branch"].map(isSame).join(" AND ")})
         THEN false ELSE (SELECT sum(events) FROM scopes s WHERE ${columns.map(isSame).join(" AND ")}) >= ${minEvents} END`)}`;
   });
-  for (const segment of await db().$queryRaw<Segment[]>(join(queries, " UNION ALL "))) await addSegment(segment);
+  for (const segment of await db().$queryRaw<Segment[]>(join(queries, " UNION ALL ")))
+    await addSegment(segment);
 }
 
 async function addSegment({ personId, folder, branch }: Segment): Promise<void> {

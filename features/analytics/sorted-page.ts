@@ -33,9 +33,10 @@ export function sortRows<Row extends object>(rows: Row[], sort: string, ...thenB
   }));
   return rows.sort((a, b) => {
     for (const { column, sign } of orders) {
-      if (a[column] === b[column]) continue;
-      if (a[column] === null || b[column] === null) return a[column] === null ? 1 : -1;
-      return a[column] < b[column] ? -sign : sign;
+      const [left, right] = [a[column], b[column]];
+      if (left === right) continue;
+      if (left == null || right == null) return left == null ? 1 : -1;
+      return left < right ? -sign : sign;
     }
     return 0;
   });

@@ -22,14 +22,17 @@ export const IS_IN_SEGMENT = `scopes.person_id = coalesce(segments.person_id, sc
 interface Change {
   /** Whose events they all are. */
   personId: number;
-  sign?: 1 | -1;
+  /** 0 changes no count, and only notes the person. */
+  sign?: 1 | 0 | -1;
   /** By default, every segment that the events are in. */
   segmentId?: number;
 }
 
+/** Nearly all batches share some rows, so they take turns at all of them until they commit, and cannot deadlock. */
+const TAKE_TURN = "pg_advisory_xact_lock(5, 0)";
+
 /** A statement that adds the events in `source` to the rollups. */
 export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Change): Sql {
-  // The order is what keeps two batches from deadlocking on each other's rows.
   return sql`
     INSERT INTO rollups (segment_id, minutes, measure, repo_id, bucket, key, part, count, amount, people)
     WITH finest AS MATERIALIZED (
@@ -38,14 +41,15 @@ export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Cha
     ), places AS MATERIALIZED (
       SELECT scopes.id AS scope_id, repo_id, segments.id AS segment_id FROM scopes JOIN segments ON ${raw(IS_IN_SEGMENT)}
       WHERE scopes.id = ANY (ARRAY(SELECT DISTINCT scope_id FROM finest)) AND segments.id = coalesce(${segmentId ?? null}::int, segments.id)
+    ), sums AS MATERIALIZED (
+      SELECT segment_id, minutes, measure COLLATE "C", CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
+        date_bin(minutes * interval '1 minute', bucket, 'epoch'), key, part, ${raw(`${sign} * sum(count) AS count, ${sign} * sum(amount) AS amount`)},
+        CASE WHEN bool_or(counts_people) THEN (SELECT with_person('', ${personId})) END AS people
+      FROM finest JOIN places USING (scope_id)
+      JOIN (VALUES ${raw(LEVELS)}) levels (measure, minutes, is_by_repo, is_segmented, counts_people) USING (measure)
+      WHERE is_segmented OR segment_id = 0 GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 4, 5, 6, 7
     )
-    SELECT segment_id, minutes, measure COLLATE "C", CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
-      date_bin(minutes * interval '1 minute', bucket, 'epoch'), key, part, ${raw(`${sign} * sum(count), ${sign} * sum(amount)`)},
-      CASE WHEN bool_or(counts_people) THEN (SELECT with_person('', ${personId})) END
-    FROM finest JOIN places USING (scope_id)
-    JOIN (VALUES ${raw(LEVELS)}) levels (measure, minutes, is_by_repo, is_segmented, counts_people) USING (measure)
-    WHERE is_segmented OR segment_id = 0
-    GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 4, 5, 6, 7
+    SELECT * FROM sums WHERE (SELECT ${raw(TAKE_TURN)} IS NOT NULL FROM sums LIMIT 1)
     ON CONFLICT (segment_id, minutes, measure, repo_id, bucket, key, part) DO UPDATE SET
       count = rollups.count + excluded.count,
       amount = coalesce(rollups.amount + excluded.amount, rollups.amount, excluded.amount),
@@ -53,7 +57,11 @@ export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Cha
 }
 
 /** Runs a statement that deletes some of one person's events and returns them, and takes them out of the rollups. */
-export async function takeFromRollups(transaction: Transaction, removal: Sql, personId: number): Promise<void> {
+export async function takeFromRollups(
+  transaction: Transaction,
+  removal: Sql,
+  personId: number,
+): Promise<void> {
   const [{ emptied }] = await transaction.$queryRaw<[{ emptied: string | null }]>`
     WITH removed AS (${removal}), changed AS (${addToRollups(sql`removed`, { personId, sign: -1 })} RETURNING ctid AS place, count)
     SELECT array_agg(place)::text AS emptied FROM changed WHERE count = 0`;

@@ -16,7 +16,10 @@ function defineList<Name extends string>(column: Name, counted: Parameters<typeo
     page: Page,
   ): Promise<List<Record<Name, string> & RunFigures>> {
     const figures = await runFigures(await toSlice(query), counted, query.q);
-    const rows = [...figures].map(([name, row]) => ({ ...({ [column]: name } as Record<Name, string>), ...row }));
+    const rows = [...figures].map(([name, row]) => ({
+      ...({ [column]: name } as Record<Name, string>),
+      ...row,
+    }));
     return slice(sortRows(rows, query.sort, "-runs", column), page);
   }
   return { name: `${column}s`, columns, querySchema, load };

@@ -8,9 +8,7 @@ export const eventParams = v.object({
 });
 
 export async function getEvent(id: string): Promise<EventRow> {
-  const [event] = await readEventRows(
-    sql`SELECT * FROM events WHERE id = ${id}::uuid`,
-  );
+  const [event] = await readEventRows(sql`SELECT * FROM events WHERE id = ${id}::uuid`);
   if (!event) throw new Refusal(404, "There is no such event.");
   return event;
 }

@@ -81,28 +81,43 @@ async function listEvents(
     q !== undefined && where(contains(sql`concat_ws(' ', target, tool, detail)`, q), ["text", q]),
     kind !== undefined && where(sql`kind = ${kind}`, ["kind", kind]),
     tool !== undefined && where(sql`tool = ${tool}`, ["tool", tool]),
-    server !== undefined && where(sql`starts_with(tool, ${`mcp__${server}__`})`, ["text", `mcp__${server}__`]),
+    server !== undefined &&
+      where(sql`starts_with(tool, ${`mcp__${server}__`})`, ["text", `mcp__${server}__`]),
     evidence !== undefined && where(await isEvidence(repo ?? 0, key ?? "", evidence), ["rule", key ?? ""]),
     line !== undefined && where(sql`target = ${line}`, ["text", line]),
     model !== undefined &&
-      where(sql`context_id IN (SELECT id FROM contexts WHERE ${raw(modelNameSql("model"))} = ${model})`, ["model", model]),
+      where(sql`context_id IN (SELECT id FROM contexts WHERE ${raw(modelNameSql("model"))} = ${model})`, [
+        "model",
+        model,
+      ]),
     next !== undefined &&
-      where(sql`status = 'refused' AND id IN (SELECT event_id FROM next_steps WHERE step = ${next})`, ["status", "refused"]),
+      where(sql`status = 'refused' AND id IN (SELECT event_id FROM next_steps WHERE step = ${next})`, [
+        "status",
+        "refused",
+      ]),
     status !== undefined && where(sql`status = ${status}`, ["status", status]),
     session !== undefined &&
       where(sql`session_id IN (SELECT id FROM sessions WHERE key = ${session})`, ["session", session]),
   ].filter((search) => search !== false);
   const all = evidence ? narrowing : [searchFor(measure, key, part), ...narrowing];
   const search = where(
-    join(all.map(({ condition }) => condition), " AND "),
+    join(
+      all.map(({ condition }) => condition),
+      " AND ",
+    ),
     ...all.flatMap(({ marks }) => marks),
   );
 
   // Rollups outlive their events, but this list is of events.
   const kept = { ...slice, fromMs: Math.max(slice.fromMs, slice.horizonMs) };
   const isRolledUp = narrowing.length === 0 && countsEachEventOnce(measure, key);
-  const max = Math.max(query.format === "csv" && page.offset === 0 ? MAX_CSV_ROWS : MAX_COUNTED, page.offset + page.limit);
-  const found = isRolledUp ? await countEvents(kept, measure, key, part) : await countFound(kept, search, max + 1);
+  const max = Math.max(
+    query.format === "csv" && page.offset === 0 ? MAX_CSV_ROWS : MAX_COUNTED,
+    page.offset + page.limit,
+  );
+  const found = isRolledUp
+    ? await countEvents(kept, measure, key, part)
+    : await countFound(kept, search, max + 1);
   const limit = Math.min(page.limit, found - page.offset);
   const rows = limit > 0 ? await readEventRows(latestEvents(kept, search, { ...page, limit })) : [];
   return { rows, total: found, ...(!isRolledUp && found > max && { isTotalCut: true }) };

@@ -1,39 +1,39 @@
 import type { HookEvent } from "@/core/events/schema";
 import { takeFromRollups } from "@/features/analytics";
-import { sql, toJson, type Transaction } from "@/server/database";
+import { sql, type Transaction, uuidArray } from "@/server/database";
 
 /**
  * Gives the events that are to be stored: those with a new id, and those that supersede an imported twin. The
- * hook's report knows what the rules really did, so it has to win whichever of the two arrives first.
+ * hook's report knows what the rules really did, so it has to win whichever of the two arrives first. What its
+ * person has deleted, or retention would drop, is never stored again.
  */
-export async function claimIds(transaction: Transaction, events: HookEvent[], personId: number) {
-  const keysOf = (some: HookEvent[]) =>
-    sql`json_populate_recordset(NULL::event_keys, ${toJson(some.map(({ id, at, isImported = false }) => ({ id, at: new Date(at), is_imported: isImported })))}::json)`;
-  const idsOf = (joined: string | null) => new Set(joined?.replaceAll("-", "").split(","));
-
-  const [{ claimed }] = await transaction.$queryRaw<[{ claimed: string | null }]>`
-    WITH inserted AS (INSERT INTO event_keys SELECT * FROM ${keysOf(events)} ORDER BY id ON CONFLICT DO NOTHING RETURNING id)
-    SELECT string_agg(id::text, ',') AS claimed FROM inserted`;
-  const newIds = idsOf(claimed);
-  const repeats = events.filter(({ id, isImported }) => !newIds.has(id) && !isImported);
-  const twins =
-    repeats.length === 0
-      ? []
-      : await transaction.$queryRaw<{ id: string; at: Date }[]>`
-          SELECT id::text, at FROM event_keys k
-          WHERE id = ANY (${repeats.map(({ id }) => id)}::uuid[]) AND is_imported AND EXISTS (
-            SELECT FROM events e JOIN scopes ON scopes.id = scope_id WHERE e.id = k.id AND e.at = k.at AND person_id = ${personId}
-          ) ORDER BY id FOR UPDATE`;
-  const twinIds = idsOf(twins.map(({ id }) => id).join());
-  if (twins.length > 0) {
-    const removal = sql`DELETE FROM events WHERE (id, at) IN (SELECT id, at FROM json_populate_recordset(NULL::event_keys, ${toJson(twins)}::json)) RETURNING *`;
-    await takeFromRollups(transaction, removal, personId);
-    await transaction.$executeRaw`
-      UPDATE event_keys SET at = live.at, is_imported = false
-      FROM ${keysOf(repeats.filter(({ id }) => twinIds.has(id)))} live WHERE event_keys.id = live.id`;
-  }
-  return {
-    fresh: events.filter(({ id }) => newIds.has(id) || twinIds.has(id)),
-    supersededCount: twins.length,
-  };
+export async function claimIds<Event extends HookEvent>(
+  transaction: Transaction,
+  events: Event[],
+  personId: number,
+) {
+  const ids = uuidArray(events.map(({ id }) => id));
+  const [{ known, floor }] = await transaction.$queryRaw<[{ known: string | null; floor: Date | null }]>`
+    WITH batch AS MATERIALIZED (SELECT ${ids} AS ids)
+    SELECT greatest((SELECT max(at) FROM horizons), (SELECT at FROM erasures WHERE person_id = ${personId})) AS floor, (
+      SELECT json_object_agg(replace(id::text, '-', ''), is_twin)::text FROM (
+        SELECT id, is_imported AND (SELECT person_id FROM scopes WHERE scopes.id = scope_id) = ${personId} AS is_twin
+        FROM events WHERE id = ANY ((SELECT ids FROM batch)::uuid[])
+        UNION ALL
+        SELECT id, false FROM erased_events WHERE id = ANY ((SELECT ids FROM batch)::uuid[])
+      ) found
+    ) AS known`;
+  const isTwin: Record<string, boolean> = JSON.parse(known ?? "{}");
+  const fresh = events.filter(
+    ({ id, at, isImported }) =>
+      at >= (floor?.getTime() ?? 0) && (!(id in isTwin) || (isTwin[id] && !isImported)),
+  );
+  const twinIds = fresh.flatMap(({ id }) => (id in isTwin ? id : []));
+  const takeOutTwins = () =>
+    takeFromRollups(
+      transaction,
+      sql`DELETE FROM events WHERE id = ANY (${uuidArray(twinIds)}) RETURNING *`,
+      personId,
+    );
+  return { fresh, twinCount: twinIds.length, takeOutTwins };
 }

@@ -3,7 +3,7 @@ import { EDIT_TOOLS, type GateRun, type HookEvent, TOKEN_KINDS } from "@/core/ev
 import { listTerms } from "@/features/backtest";
 import { findAllowEntry } from "@/features/suggestions";
 
-const unlessEmpty = (items: string[] | undefined) => (items?.length ? items : undefined);
+const unlessEmpty = <Item>(items: Item[] | undefined) => (items?.length ? items : undefined);
 
 /** A path is part of an index entry, which Postgres limits to about 2,700 bytes. */
 const MAX_PATH_LENGTH = 500;

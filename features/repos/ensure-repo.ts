@@ -5,7 +5,12 @@ import { db } from "@/server/database";
 export async function ensureRepos(repos: RepoIdentity[]): Promise<Map<string, number>> {
   const wanted = new Map(repos.map((repo) => [repo.key, repo]));
   const findIds = async () =>
-    new Map((await db().repo.findMany({ where: { key: { in: [...wanted.keys()] } } })).map(({ key, id }) => [key, id]));
+    new Map(
+      (await db().repo.findMany({ where: { key: { in: [...wanted.keys()] } } })).map(({ key, id }) => [
+        key,
+        id,
+      ]),
+    );
   const ids = await findIds();
   if (ids.size === wanted.size) return ids;
   // One at a time, since two batches that add the same ones in another order would deadlock.

@@ -1,6 +1,7 @@
 export { usageList } from "./list-usage";
 export {
   listPrices,
+  modelName,
   modelNameSql,
   priceKeySchema,
   priceSchema,

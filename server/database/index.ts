@@ -21,3 +21,6 @@ export const join: typeof Prisma.join = (...parts) => runtime().fragments.join(.
 
 /** Many ids as one parameter, which Prisma would otherwise look at one by one. */
 export const idArray = (ids: number[]): Sql => sql`${`{${ids.join(",")}}`}::int[]`;
+
+/** The same for event ids, which must be well formed. */
+export const uuidArray = (ids: string[]): Sql => sql`${`{${ids.join(",")}}`}::uuid[]`;

@@ -35,7 +35,7 @@ export function playSession(
 
   function lookAround() {
     for (let count = random.between(1, 5); count > 0; count--) {
-      if (random.chance(0.5)) look(fill(random.favour(LOOKS)));
+      if (random.chance(0.5)) look(fill(random.favour(stack.looks ?? LOOKS)));
       else onFile(random.favour(["Read", "Grep", "Glob"]), random.favour(stack.files));
     }
     if (random.chance(0.12))

@@ -58,7 +58,7 @@ const CORRECTION: Step = [
   ],
 ];
 
-function listVersions(nowMs: number, stack: Stack): SampleVersion[] {
+export function listVersions(nowMs: number, stack: Stack): SampleVersion[] {
   const versions: SampleVersion[] = [];
   const publish = (daysAgo: number, policy: Policy, summary: string, reason: string) => {
     versions.push({

@@ -6,6 +6,8 @@ export interface Stack {
   checks: { command: string; ms: number; error(file: string, line: number): string }[];
   /** What runs on each edited file. */
   format: { files: string; run: string; ms: number };
+  /** In place of `LOOKS`. */
+  looks?: string[];
   chores: [command: string, ms: number][];
   /** A command that keeps failing here, and the one that then works. */
   misstep: { tried: string; error: string; works: string };

@@ -75,7 +75,7 @@ export function episodesOf(session): Episode[] {
   const sessions = [...new Set(events.map((event) => event.session))];
   const rows = events
     .map((event) => {
-      const { id, at, edited_paths: editedPaths, extra } = toEventRow(event, {});
+      const { id, edited_paths: editedPaths, extra } = toEventRow(event, {});
       const place = {
         sessionId: sessions.indexOf(event.session),
         scopeId: 1,
@@ -83,7 +83,7 @@ export function episodesOf(session): Episode[] {
         tokenId: 1,
         branch: event.branch,
       };
-      return { id, at, ...place, ...extra, editedPaths, isSubagent: !!event.subagent };
+      return { id, at: new Date(event.at), ...place, ...extra, editedPaths, isSubagent: !!event.subagent };
     })
     .filter((row) => row.editedPaths ?? row.checks ?? row.treeChanges);
   return sessions.flatMap((_, sessionId) => findSessionEpisodes(sessionId, rows));

@@ -1,0 +1,66 @@
+import { addToRollups } from "@/features/analytics";
+import { recomputeNextSteps } from "@/features/blocked";
+import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
+import { recordSwitches } from "@/features/suggestions";
+import { sql, toJson, type Transaction, uuidArray } from "@/server/database";
+import { Contexts } from "./contexts";
+import { type PlacedEvent, toEventRow } from "./event-row";
+import { extendScopes } from "./scopes";
+import { SessionHours } from "./session-hours";
+import { extendSessions } from "./sessions";
+
+/**
+ * Stores events of one person, none of which is there yet, with all that is derived from them. The caller holds the
+ * lock on that person's history. Returns the scopes that may now need rollups of their own.
+ */
+export async function insertEvents(
+  transaction: Transaction,
+  personId: number,
+  events: PlacedEvent[],
+): Promise<number[]> {
+  const { scopeIds, grownIds } = await extendScopes(transaction, personId, events);
+  const sessionIds = await extendSessions(transaction, personId, events, scopeIds);
+  const [contexts, hours] = [new Contexts(), new SessionHours(personId)];
+  const rows = events.map((event, index) => {
+    const ids = {
+      session: sessionIds.get(event.session),
+      scope: scopeIds[index],
+      context: contexts.idOf(event),
+    };
+    const row = toEventRow(event, ids);
+    hours.add(event, row);
+    return row;
+  });
+  await transaction.$executeRaw`
+    WITH contexts AS (
+      INSERT INTO contexts SELECT * FROM json_populate_recordset(NULL::contexts, ${toJson(contexts.rows)}::json)
+      ORDER BY id ON CONFLICT DO NOTHING
+    ), hours AS (
+      INSERT INTO session_hours SELECT * FROM json_populate_recordset(NULL::session_hours, ${toJson(hours.rows)}::json)
+      ON CONFLICT (session_id, hour) DO UPDATE SET marks = session_hours.marks | excluded.marks
+    )
+    INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, ${toJson(rows)}::json)`;
+
+  const sessionsOf = (some: PlacedEvent[]) => [
+    ...new Set(some.flatMap(({ session }) => sessionIds.get(session) ?? [])),
+  ];
+  await recomputeEpisodes(transaction, sessionsOf(events.filter(canChangeEpisodes)));
+  await recomputeNextSteps(transaction, [...sessionIds.values()]);
+  const outcomes = events.filter(({ kind }) => kind === "outcome");
+  if (outcomes.length > 0)
+    await recordSwitches(
+      transaction,
+      sessionsOf(outcomes),
+      outcomes.reduce((min, { at }) => Math.min(min, at), Infinity),
+    );
+
+  // Last, because all people's batches take turns at the rollups from here until they commit.
+  const [from, to] = events.reduce<[number, number]>(
+    ([min, max], { at }) => [Math.min(min, at), Math.max(max, at)],
+    [Infinity, 0],
+  );
+  const stored = sql`(SELECT * FROM events
+    WHERE id = ANY (${uuidArray(events.map(({ id }) => id))}) AND at >= ${new Date(from)} AND at <= ${new Date(to)})`;
+  await transaction.$executeRaw(addToRollups(stored, { personId }));
+  return grownIds;
+}
