@@ -1,23 +1,18 @@
 // @ts-check
 import { execFileSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
-import { chromium } from "@playwright/test";
 import { asEnv, makeWorkspace, percentile } from "../hook/workspace.mjs";
-import { ADMIN, startServer } from "./start.mjs";
+import { signedInBrowser } from "./page.mjs";
+import { ADMIN } from "./start.mjs";
 
-const SAMPLES = 30;
+const SAMPLES = 20;
 
-/** Times an event from the start of its hook to its row on an open Events page. */
-export async function benchLive() {
-  const server = await startServer({ people: 8, repos: 3, sessionsADay: 1.2 });
+/** Times an event from the start of its hook to its row on an open Events page. @param {import("./start.mjs").Server} server */
+export async function benchLive(server) {
   const workspace = await makeWorkspace({ server: { url: server.url, token: ADMIN.token } });
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? "/usr/bin/chromium" });
+  const { browser, page } = await signedInBrowser(server);
   try {
-    const page = await browser.newPage();
-    await page.goto(`${server.url}/events`, { waitUntil: "networkidle" });
-    await page.getByLabel("Email").fill(ADMIN.email);
-    await page.getByLabel("Password").fill(ADMIN.password);
-    await page.keyboard.press("Enter");
+    await page.goto(`${server.url}/events`);
     await page.locator("[data-row]").first().waitFor();
 
     const times = [];
@@ -41,6 +36,5 @@ export async function benchLive() {
   } finally {
     await browser.close();
     await workspace.dispose();
-    await server.stop();
   }
 }

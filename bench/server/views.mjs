@@ -1,90 +1,102 @@
 // @ts-check
 import { percentile } from "../hook/workspace.mjs";
-import { ADMIN, startServer } from "./start.mjs";
 
-/** A little over a million events in 90 days. */
-const TEAM = { people: 300, sessionsADay: 0.7 };
 const ZONES = ["America/Los_Angeles", "Europe/Berlin", "Asia/Kolkata", "UTC"];
-const SAMPLES = 20;
 
-/** `{repo}` is a different repository in each sample. @type {[name: string, path: string, body?: object][]} */
-const REQUESTS = [
-  ["Overview", "/overview?"],
+/** Each view's API, and the baseline's query for it. `{repo}` is the sample's repository. @type {[name: string, path: string, baseline?: string][]} */
+export const VIEWS = [
+  ["Overview", "/overview?", "overview"],
   ["Needs attention", "/attention?"],
-  ["Commands", "/commands?"],
-  ["Tools", "/tools?"],
-  ["The commonest family", "/family?command=git%20status"],
-  ["Broken files", "/files?"],
-  ["Folder map", "/folders?"],
+  ["Commands", "/commands?", "commands"],
+  ["Tools", "/tools?", "tools"],
+  ["The commonest family", "/family?command=grep"],
+  ["Broken files", "/files?", "files"],
+  ["Folder map", "/folders?", "files"],
   ["Episodes", "/episodes?"],
-  ["Blocked attempts", "/blocked?"],
-  ["Sessions", "/sessions?"],
-  ["Cost by day", "/usage?by=day"],
-  ["Cost by repository", "/usage?by=repo"],
+  ["Blocked attempts", "/blocked?", "blocked"],
+  ["Sessions", "/sessions?", "sessions"],
+  ["Cost by day", "/usage?by=day", "usage"],
+  ["Cost by repository", "/usage?by=repo", "usage"],
   ["Events", "/events?"],
   ["A command's runs", "/events?measure=runs&key=pytest"],
-  ["Branches", "/facets?facet=branch"],
+  ["Branches", "/facets?facet=branch", "facets"],
+  ["Gates", "/gates?"],
   ["Policy", "/repos/{repo}/rules?"],
   ["Suggestions", "/suggestions?"],
+  ["Coverage", "/coverage?"],
+];
+
+/** The first repositories are the largest, and a sample takes each size in turn. @param {number} sample */
+const repoOf = (sample) => [1, 2, 4, 9, 30][sample % 5] ?? 1;
+
+/** @type {[name: string, query: (sample: number) => string][]} */
+const FILTERS = [
+  ["No filter", () => ""],
+  ["Repository", (sample) => `repo=${repoOf(sample)}`],
+  ["Person", (sample) => `person=${2 + ((sample * 13) % 300)}`],
+  ["Branch", () => "branch=main"],
+  ["Folder", (sample) => `folder=${[".", "src", "lib"][sample % 3]}`],
+];
+
+/** Each has a second for its first page. @type {[name: string, path: string, body?: object][]} */
+const SEARCHES = [
+  ["Search: a common word", "/events?q=grep"],
+  ["Search: a rare name", "/events?q=mergeQuotaLedgerWorker"],
+  ["Search: a path", "/events?q=services/refund/models"],
+  ["Search: no match", "/events?q=kubernetes"],
+  ["Search and a person", "/events?q=git%20log&person=7"],
+  ["Events: tool, status and branch", "/events?tool=Bash&status=failed&branch=main"],
+  ["Events: repository, branch and folder", "/events?repo={repo}&branch=main&folder=."],
+  ["Commands: repository, branch and folder", "/commands?repo={repo}&branch=main&folder=."],
+  ["Overview: repository and branch", "/overview?repo={repo}&branch=main"],
+  ["Broken files: branch and folder", "/files?branch=main&folder=src"],
   ["Backtest: a built-in", "/repos/{repo}/backtest?", { rule: { id: "git-force-push" } }],
-  ["Backtest: a program", "/repos/{repo}/backtest?", { rule: { command: "git *" } }],
+  ["Backtest: a program", "/repos/{repo}/backtest?", { rule: { command: "docker compose *" } }],
   ["Backtest: a path", "/repos/{repo}/backtest?", { rule: { write: "src/**" } }],
 ];
 
-/** @type {[name: string, query: (sample: number, repo: number) => string][]} */
-const FILTERS = [
-  ["30 days", () => "days=30"],
-  ["90 days", () => "days=90"],
-  ["90 days, a repository", (_sample, repo) => `days=90&repo=${repo}`],
-  ["30 days, branch main", () => "days=30&branch=main"],
-  ["90 days, a person", (sample) => `days=90&person=${2 + sample * 13}`],
-];
-
-/** Times each view's API. The server keeps no cache of answers, so each request does the whole work.
- * @param {number} repos How many repositories the events are spread over. */
-export async function benchViews(repos) {
+/** @param {() => Promise<unknown>} work */
+export async function time(work) {
   const startedAt = performance.now();
-  const server = await startServer({ ...TEAM, repos });
-  /** @param {string} path @param {object} [body] */
-  async function call(path, body) {
-    const init = body && { method: "POST", body: JSON.stringify(body) };
-    const response = await fetch(`${server.url}/api/v1${path}`, {
-      ...init,
-      headers: { authorization: `Bearer ${ADMIN.token}` },
-    });
-    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-    return response.json();
+  await work();
+  return performance.now() - startedAt;
+}
+
+/** The server keeps no cache of answers, so each request does the whole work.
+ * @param {import("./start.mjs").Server} server @param {string} path @param {number} sample @param {object} [body] */
+export function timeRequest(server, path, sample, body) {
+  const query = `days=${sample % 2 === 0 ? 90 : 30}&tz=${ZONES[(sample >> 1) % ZONES.length]}&limit=50`;
+  return time(() => server.call(`${path.replace("{repo}", String(repoOf(sample)))}&${query}`, body));
+}
+
+/** @param {number} samples @param {(sample: number) => Promise<number>} work */
+async function summarise(samples, work) {
+  const times = [];
+  for (let sample = 0; sample < samples; sample++) times.push(await work(sample));
+  return { median: percentile(times, 0.5), p95: percentile(times, 0.949) };
+}
+
+/** @param {{ median: number, p95: number }} times */
+const cell = ({ median, p95 }) => `${Math.round(median)} / ${Math.round(p95)}`;
+
+/** @param {import("./start.mjs").Server} server @param {number} samples Half cover 30 days and half 90.
+ * @param {Map<string, number>} baselineMs The mean of the baseline's times over 30 and 90 days. */
+export async function benchViews(server, samples, baselineMs) {
+  console.log(`| Median / p95 of ${samples}, ms | ${FILTERS.map(([name]) => name).join(" | ")} | Baseline | × faster |`);
+  console.log(`| --- |${" --: |".repeat(FILTERS.length + 2)}`);
+  for (const [name, path, view = ""] of VIEWS.filter(([name]) => new RegExp(process.env.BENCH_ONLY ?? "").test(name))) {
+    const results = [];
+    for (const [, filterFor] of FILTERS)
+      results.push(await summarise(samples, (sample) => timeRequest(server, `${path}&${filterFor(sample)}`, sample)));
+    const baseline = baselineMs.get(view);
+    const against = baseline ? [Math.round(baseline), Math.round(baseline / (results[0]?.p95 ?? NaN))] : ["", ""];
+    console.log(`| ${[name, ...results.map(cell), ...against].join(" | ")} |`);
   }
-  try {
-    const seconds = Math.round((performance.now() - startedAt) / 1000);
-    const [steps, messages] = [
-      await call("/events?days=91&limit=1"),
-      await call("/events?days=91&limit=1&measure=tokens"),
-    ];
-    console.log(
-      `${steps.total + messages.total} events, made up and stored in ${seconds} s, on ${server.database}.\n`,
-    );
-    console.log(
-      `| Median / p95 of ${SAMPLES}, ms | ${FILTERS.map(([name]) => name).join(" | ")} |\n| --- |${" --: |".repeat(FILTERS.length)}`,
-    );
-    for (const [name, path, body] of REQUESTS) {
-      const cells = [];
-      for (const [, queryFor] of FILTERS) {
-        const times = [];
-        for (let sample = 0; sample < SAMPLES; sample++) {
-          const repo = 1 + ((sample * 2) % repos);
-          const sentAt = performance.now();
-          await call(
-            `${path.replace("{repo}", String(repo))}&${queryFor(sample, repo)}&tz=${ZONES[sample % ZONES.length]}&limit=50`,
-            body,
-          );
-          times.push(performance.now() - sentAt);
-        }
-        cells.push(`${Math.round(percentile(times, 0.5))} / ${Math.round(percentile(times, 0.94))}`);
-      }
-      console.log(`| ${name} | ${cells.join(" | ")} |`);
-    }
-  } finally {
-    await server.stop();
-  }
+}
+
+/** @param {import("./start.mjs").Server} server @param {number} samples */
+export async function benchSearches(server, samples) {
+  console.log(`| Median / p95 of ${samples}, ms | |\n| --- | --: |`);
+  for (const [name, path, body] of SEARCHES)
+    console.log(`| ${name} | ${cell(await summarise(samples, (sample) => timeRequest(server, path, sample, body)))} |`);
 }

@@ -1,9 +1,7 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { mkdtempSync, rmSync } from "node:fs";
 import type { TestProject } from "vitest/node";
-import { missing, postgresFolder } from "./programs";
+import { postgresFolder, startPostgres } from "../../scripts/postgres.mjs";
+import { missing } from "./programs";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -11,34 +9,14 @@ declare module "vitest" {
   }
 }
 
-const NOBODY = 65534;
-
-async function startPostgres(programs: string) {
+async function startTestPostgres() {
   const folder = mkdtempSync("/tmp/hookline-test-postgres-");
-  // Postgres refuses to run as root.
-  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
-  if (user.uid) chownSync(folder, NOBODY, NOBODY);
-  const options = { ...user, cwd: folder };
-  execFileSync(
-    join(programs, "initdb"),
-    ["-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"],
-    options,
-  );
   // A zone other than UTC, as many real servers have.
-  const settings = ["listen_addresses=", "fsync=off", "timezone=Asia/Kathmandu"].flatMap((setting) => [
-    "-c",
-    setting,
-  ]);
-  const server = spawn(join(programs, "postgres"), ["-D", "data", "-k", folder, ...settings], options);
-  await new Promise((resolve, reject) => {
-    server.stderr.on("data", (line) => String(line).includes("ready to accept") && resolve(undefined));
-    server.on("exit", () => reject(new Error("Postgres did not start")));
-  });
+  const server = await startPostgres(folder, ["fsync=off", "timezone=Asia/Kathmandu"]);
   return {
     folder,
     async stop() {
-      server.kill("SIGINT");
-      await once(server, "exit");
+      await server.stop();
       rmSync(folder, { recursive: true });
     },
   };
@@ -48,7 +26,7 @@ export default async function setup(project: TestProject) {
   const notice = `\n${"!".repeat(100)}\n${missing.map((reason) => `SKIPPED ${reason}\n`).join("")}${"!".repeat(100)}\n`;
   if (missing.length > 0 && process.env.HOOKLINE_TEST_ALL)
     throw new Error(`HOOKLINE_TEST_ALL allows no skips.${notice}`);
-  const postgres = postgresFolder ? await startPostgres(postgresFolder) : undefined;
+  const postgres = postgresFolder ? await startTestPostgres() : undefined;
   project.provide("postgresSocketFolder", postgres?.folder);
   return async () => {
     await postgres?.stop();

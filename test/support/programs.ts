@@ -1,25 +1,21 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
+import { postgresFolder } from "../../scripts/postgres.mjs";
 
-function find(names: string[], moreFolders: string[] = []) {
-  const folders = [...(process.env.PATH ?? "").split(delimiter), ...moreFolders];
+function find(names: string[]) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
   return names
     .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find((file) => existsSync(file));
 }
 
-const DEBIAN_POSTGRES = "/usr/lib/postgresql";
-const debianFolders = existsSync(DEBIAN_POSTGRES)
-  ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, "bin"))
-  : [];
-const initdb = find(["initdb"], debianFolders);
 const isIsolated = Object.values(networkInterfaces())
   .flat()
   .every((nic) => nic?.internal);
 
-export const postgresFolder = initdb && dirname(initdb);
+export { postgresFolder };
 export const chromiumPath =
   process.env.CHROMIUM_PATH ?? find(["chromium", "chromium-browser", "google-chrome"]);
 export const strace = find(["strace"]);
