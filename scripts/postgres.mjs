@@ -26,12 +26,21 @@ export async function startPostgres(folder, settings) {
   const options = { ...user, cwd: folder };
   const initArgs = ["-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
   if (!existsSync(join(folder, "data"))) execFileSync(join(postgresFolder, "initdb"), initArgs, options);
-  const args = ["-D", "data", "-k", folder, ...["listen_addresses=", ...settings].flatMap((setting) => ["-c", setting])];
+  const args = [
+    "-D",
+    "data",
+    "-k",
+    folder,
+    ...["listen_addresses=", ...settings].flatMap((setting) => ["-c", setting]),
+  ];
   const server = spawn(join(postgresFolder, "postgres"), args, options);
   const exited = once(server, "exit");
   await new Promise((resolve, reject) => {
     let said = "";
-    server.stderr.on("data", (line) => (said = String(line)).includes("ready to accept") && resolve(undefined));
+    server.stderr.on(
+      "data",
+      (line) => (said = String(line)).includes("ready to accept") && resolve(undefined),
+    );
     server.on("exit", () => reject(new Error(`Postgres did not start: ${said}`)));
   });
   return {

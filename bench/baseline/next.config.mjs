@@ -1,3 +1,6 @@
 import { join } from "node:path";
 
-export default { turbopack: { root: join(import.meta.dirname, "../..") }, typescript: { ignoreBuildErrors: true } };
+export default {
+  turbopack: { root: join(import.meta.dirname, "../..") },
+  typescript: { ignoreBuildErrors: true },
+};

@@ -22,7 +22,10 @@ export async function startBaseline(dataSet) {
   return {
     /** @param {string} query @param {string} [body] */
     async call(query, body) {
-      const response = await fetch(`${program.url}/api/events?${query}`, body ? { method: "POST", body } : {});
+      const response = await fetch(
+        `${program.url}/api/events?${query}`,
+        body ? { method: "POST", body } : {},
+      );
       if (!response.ok) throw new Error(`The baseline answered ${response.status}.`);
       return response.text();
     },

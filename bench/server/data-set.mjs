@@ -16,7 +16,9 @@ const { makeTeam, PEOPLE } = await importTypeScript("data/team.ts");
 /** Written directly, since the API would take a password hash for each person and date every version today.
  * @param {import("pg").Client} client @param {ReturnType<typeof makeTeam>} team */
 async function addTeam(client, { repoNames, versions }) {
-  const hashes = Array.from({ length: PEOPLE }, (_, person) => createHash("sha256").update(tokenOf(person)).digest("hex"));
+  const hashes = Array.from({ length: PEOPLE }, (_, person) =>
+    createHash("sha256").update(tokenOf(person)).digest("hex"),
+  );
   await client.query(
     `WITH added AS (
       INSERT INTO people (email, name, role, password_hash)
@@ -26,7 +28,10 @@ async function addTeam(client, { repoNames, versions }) {
     SELECT ($1::text[])[row_number() OVER (ORDER BY id)], 'machine', 'laptop-' || id, id FROM added`,
     [hashes],
   );
-  await client.query("INSERT INTO repos (key, name) SELECT 'git.example.com/sample/' || name, name FROM unnest($1::text[]) name", [repoNames]);
+  await client.query(
+    "INSERT INTO repos (key, name) SELECT 'git.example.com/sample/' || name, name FROM unnest($1::text[]) name",
+    [repoNames],
+  );
   for (const [index, { hash, policy, at, summary, reason }] of versions.entries()) {
     await client.query(
       `WITH added AS (
@@ -68,7 +73,9 @@ export async function openDataSet(kind, size, folder) {
     await (await start()).stop();
     await store.withSql("hookline", (client) => addTeam(client, team));
     const server = await start();
-    const loaded = await drain(mapLazily(team.listBatches(1, size), toRequest), (request) => send(server.url, request));
+    const loaded = await drain(mapLazily(team.listBatches(1, size), toRequest), (request) =>
+      send(server.url, request),
+    );
     await server.stop();
     // What Postgres's autovacuum and the embedded database's upkeep would do within minutes.
     await store.withSql("hookline", (client) => client.query("VACUUM ANALYZE"));
@@ -78,10 +85,14 @@ export async function openDataSet(kind, size, folder) {
   /** The same events, one JSON row each. */
   const loadBaseline = () =>
     once(folder, "baseline", async () => {
-      if (kind === "postgres") await store.withSql("hookline", (client) => client.query("CREATE DATABASE baseline"));
+      if (kind === "postgres")
+        await store.withSql("hookline", (client) => client.query("CREATE DATABASE baseline"));
       return store.withSql("baseline", async (client) => {
-        await client.query("CREATE TABLE events (at timestamptz NOT NULL, person int NOT NULL, body jsonb NOT NULL)");
-        const insert = "INSERT INTO events SELECT to_timestamp((body -> 'at')::float8 / 1000), $1, body FROM jsonb_array_elements($2) body";
+        await client.query(
+          "CREATE TABLE events (at timestamptz NOT NULL, person int NOT NULL, body jsonb NOT NULL)",
+        );
+        const insert =
+          "INSERT INTO events SELECT to_timestamp((body -> 'at')::float8 / 1000), $1, body FROM jsonb_array_elements($2) body";
         let inserted = Promise.resolve({});
         for (const { person, events } of team.listBatches(1, size)) {
           await inserted;

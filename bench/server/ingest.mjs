@@ -28,7 +28,11 @@ export async function benchIngest(dataSet, server, seconds) {
     (request) => send(server.url, request).finally(() => (memoryMb = Math.max(memoryMb, server.memoryMb()))),
     seconds,
   );
-  const small = await drain(mapLazily(cutInto(freshBatches(dataSet, 100_000), 5), toRequest), (request) => send(server.url, request), 5);
+  const small = await drain(
+    mapLazily(cutInto(freshBatches(dataSet, 100_000), 5), toRequest),
+    (request) => send(server.url, request),
+    5,
+  );
   console.log(
     `Ingest: ${full.perSecond} events/s for ${Math.round(full.seconds)} s, ` +
       `with at most ${memoryMb} MB in the app. In batches of 5: ${small.perSecond / 5} requests/s.`,
@@ -38,7 +42,8 @@ export async function benchIngest(dataSet, server, seconds) {
 
 /** @param {DataSet} dataSet @param {Awaited<ReturnType<typeof import("./baseline.mjs").startBaseline>>} baseline */
 export async function timeBaselineIngest(dataSet, baseline) {
-  const post = (/** @type {import("../data/team").Batch} */ { events }) => baseline.call("", events[0]).then(() => 1);
+  const post = (/** @type {import("../data/team").Batch} */ { events }) =>
+    baseline.call("", events[0]).then(() => 1);
   await drain(cutInto(freshBatches(dataSet, 100_000), 1), post, 3);
   return (await drain(cutInto(freshBatches(dataSet, 100_000), 1), post, 10)).perSecond;
 }
@@ -92,5 +97,7 @@ export async function benchSoak(dataSet, server, minutes) {
     }
     return readings;
   });
-  console.log(`Memory each minute under ${perSecond} events/s and two views a second, MB: ${result.join(", ")}.`);
+  console.log(
+    `Memory each minute under ${perSecond} events/s and two views a second, MB: ${result.join(", ")}.`,
+  );
 }

@@ -25,13 +25,16 @@ function watchPaint() {
   }).observe({ type: "layout-shift", buffered: true });
   const painted = new Promise((resolve) => {
     const look = () =>
-      document.querySelector(".recharts-bar-rectangle") && !document.querySelector('[aria-busy="true"]')
+      document.querySelector(".recharts-bar-rectangle") && !document.querySelector('[class*="animate-pulse"]')
         ? resolve(performance.now())
         : requestAnimationFrame(look);
     look();
   });
   Object.assign(window, {
-    measure: async () => ({ ms: await painted, shift: await new Promise((resolve) => setTimeout(() => resolve(shift), 500)) }),
+    measure: async () => ({
+      ms: await painted,
+      shift: await new Promise((resolve) => setTimeout(() => resolve(shift), 500)),
+    }),
   });
 }
 
@@ -45,7 +48,11 @@ export async function benchPage(server) {
     /** @type {{ ms: number, shift: number }[]} */
     const loads = [];
     for (let sample = 0; sample < SAMPLES; sample++) {
-      const context = await browser.newContext({ storageState, viewport: { width: 1440, height: 900 }, timezoneId: "America/Los_Angeles" });
+      const context = await browser.newContext({
+        storageState,
+        viewport: { width: 1440, height: 900 },
+        timezoneId: "America/Los_Angeles",
+      });
       const page = await context.newPage();
       await page.addInitScript(watchPaint);
       await page.goto(server.url, { waitUntil: "commit" });

@@ -20,7 +20,8 @@ export const toRequest = ({ person, events }) => ({
 export async function send(url, { person, count, body }) {
   const headers = { authorization: `Bearer ${tokenOf(person)}`, "content-encoding": "gzip" };
   const answer = await (await fetch(`${url}/api/v1/events`, { method: "POST", headers, body })).json();
-  if (answer.stored !== count) throw new Error(`Sent ${count} events: ${JSON.stringify(answer).slice(0, 500)}`);
+  if (answer.stored !== count)
+    throw new Error(`Sent ${count} events: ${JSON.stringify(answer).slice(0, 500)}`);
   return count;
 }
 

@@ -29,7 +29,10 @@ export async function startProgram(args, env, ready) {
     url,
     readyMs: performance.now() - startedAt,
     /** Resident memory. Linux only. */
-    memoryMb: () => Math.round(Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1000),
+    memoryMb: () =>
+      Math.round(
+        Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1000,
+      ),
     async stop() {
       child.kill();
       await exited;
@@ -48,7 +51,11 @@ export async function startServer(dataFolder, databaseUrl) {
     HOOKLINE_ADMIN_TOKEN: ADMIN.token,
     HOOKLINE_LOG_LEVEL: "warn",
   };
-  const program = await startProgram([BIN, "serve", "--port", "0", "--data", dataFolder], env, /ready at (http[^\s"]+)/);
+  const program = await startProgram(
+    [BIN, "serve", "--port", "0", "--data", dataFolder],
+    env,
+    /ready at (http[^\s"]+)/,
+  );
   return {
     ...program,
     /** @param {string} path @param {object} [body] */

@@ -7,12 +7,18 @@ import pg from "pg";
 import { startPostgres } from "../../scripts/postgres.mjs";
 
 /** What the usual advice gives a small server. Durability is left at its defaults. */
-export const POSTGRES_SETTINGS = ["shared_buffers=2GB", "max_wal_size=4GB", "work_mem=32MB", "random_page_cost=1.1"];
+export const POSTGRES_SETTINGS = [
+  "shared_buffers=2GB",
+  "max_wal_size=4GB",
+  "work_mem=32MB",
+  "random_page_cost=1.1",
+];
 
 /** @typedef {Awaited<ReturnType<typeof openStore>>} Store */
 
 /** @param {string} host A socket's folder. @param {string} database */
-const urlOf = (host, database) => `postgresql://postgres@localhost/${database}?host=${encodeURIComponent(host)}`;
+const urlOf = (host, database) =>
+  `postgresql://postgres@localhost/${database}?host=${encodeURIComponent(host)}`;
 
 /** Two databases of one kind in `folder`: Hookline's and the baseline's. @param {"postgres" | "embedded"} kind @param {string} folder */
 export async function openStore(kind, folder) {
@@ -21,9 +27,13 @@ export async function openStore(kind, folder) {
 
   /** The embedded kind serves one user at a time, so the server must be stopped. @param {"hookline" | "baseline"} name */
   async function open(name) {
-    if (cluster) return { url: urlOf(folder, name === "hookline" ? "postgres" : name), close: async () => {} };
+    if (cluster)
+      return { url: urlOf(folder, name === "hookline" ? "postgres" : name), close: async () => {} };
     await mkdir(join(folder, name), { recursive: true });
-    const workerData = { folder: join(folder, name, "postgres"), socketPath: join(folder, name, ".s.PGSQL.5432") };
+    const workerData = {
+      folder: join(folder, name, "postgres"),
+      socketPath: join(folder, name, ".s.PGSQL.5432"),
+    };
     const worker = new Worker(new URL("../../dist/embedded-worker.mjs", import.meta.url), { workerData });
     await once(worker, "message");
     async function close() {

@@ -14,7 +14,20 @@ import { BIN } from "./start.mjs";
 import { benchSearches, benchViews, time, VIEWS } from "./views.mjs";
 
 /** In the order that they run. Those from `live` on add events. */
-export const PARTS = /** @type {const} */ (["disk", "baseline", "start", "views", "search", "csv", "page", "backup", "live", "busy", "ingest", "soak"]);
+export const PARTS = /** @type {const} */ ([
+  "disk",
+  "baseline",
+  "start",
+  "views",
+  "search",
+  "csv",
+  "page",
+  "backup",
+  "live",
+  "busy",
+  "ingest",
+  "soak",
+]);
 
 /** @typedef {import("./data-set.mjs").DataSet} DataSet */
 
@@ -25,7 +38,9 @@ async function measureDisk({ withSql }) {
       round(sum(pg_total_relation_size(oid)) FILTER (WHERE relname = 'rollups') / (SELECT count(*) FROM events)) AS rollups
       FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace`),
   );
-  console.log(`Disk: ${rows[0].bytes} bytes an event with all indexes, of which rollups are ${rows[0].rollups}.`);
+  console.log(
+    `Disk: ${rows[0].bytes} bytes an event with all indexes, of which rollups are ${rows[0].rollups}.`,
+  );
 }
 
 /** @param {DataSet} dataSet */
@@ -44,12 +59,15 @@ async function measureBaseline(dataSet) {
 
 /** @param {import("./start.mjs").Server} server */
 async function benchCsv(server) {
-  const total = async (/** @type {string} */ query) => JSON.parse(await server.call(`/events?${query}&limit=1`)).total;
+  const total = async (/** @type {string} */ query) =>
+    JSON.parse(await server.call(`/events?${query}&limit=1`)).total;
   let days = 90;
   while ((await total(`days=${days}&repo=4`)) > 100_000) days = Math.floor(days * 0.8);
   for (const path of [`/events?days=${days}&repo=4`, "/commands?days=90", "/files?days=90"]) {
     let lines = 0;
-    const ms = await time(async () => (lines = (await server.call(`${path}&format=csv`)).split("\n").length - 2));
+    const ms = await time(
+      async () => (lines = (await server.call(`${path}&format=csv`)).split("\n").length - 2),
+    );
     console.log(`CSV of ${path.replace(/\?.*/, "")}: ${lines} lines in ${Math.round(ms)} ms.`);
   }
 }
@@ -58,7 +76,9 @@ async function benchCsv(server) {
 async function benchBackup({ dataFolder, databaseUrl }, folder) {
   const file = join(folder, "backup");
   const env = asEnv({ DATABASE_URL: databaseUrl });
-  const ms = await time(() => promisify(execFile)(process.execPath, [BIN, "backup", file, "--data", dataFolder], { env }));
+  const ms = await time(() =>
+    promisify(execFile)(process.execPath, [BIN, "backup", file, "--data", dataFolder], { env }),
+  );
   console.log(`Backup: ${Math.round((await stat(file)).size / 1e6)} MB in ${(ms / 1000).toFixed(1)} s.`);
   await rm(file);
 }
@@ -79,7 +99,9 @@ export async function benchServer(kind, size, folder, { parts, samples, seconds 
       if (wants("start")) {
         await server.call("/overview");
         await delay(10_000);
-        console.log(`Start-up: ready in ${Math.round(server.readyMs)} ms, and ${server.memoryMb()} MB at rest.`);
+        console.log(
+          `Start-up: ready in ${Math.round(server.readyMs)} ms, and ${server.memoryMb()} MB at rest.`,
+        );
       }
       if (wants("views")) await benchViews(server, samples, baseline?.viewMs ?? new Map());
       if (wants("search")) await benchSearches(server, samples);
@@ -90,7 +112,10 @@ export async function benchServer(kind, size, folder, { parts, samples, seconds 
       if (wants("busy")) await benchViewsUnderLoad(dataSet, server);
       if (wants("ingest")) {
         const perSecond = await benchIngest(dataSet, server, seconds);
-        if (baseline) console.log(`The baseline took ${baseline.perSecond} events/s: ${(perSecond / baseline.perSecond).toFixed(1)}× fewer.`);
+        if (baseline)
+          console.log(
+            `The baseline took ${baseline.perSecond} events/s: ${(perSecond / baseline.perSecond).toFixed(1)}× fewer.`,
+          );
       }
       if (wants("soak")) await benchSoak(dataSet, server, 10);
     } finally {

@@ -82,14 +82,22 @@ const cell = ({ median, p95 }) => `${Math.round(median)} / ${Math.round(p95)}`;
 /** @param {import("./start.mjs").Server} server @param {number} samples Half cover 30 days and half 90.
  * @param {Map<string, number>} baselineMs The mean of the baseline's times over 30 and 90 days. */
 export async function benchViews(server, samples, baselineMs) {
-  console.log(`| Median / p95 of ${samples}, ms | ${FILTERS.map(([name]) => name).join(" | ")} | Baseline | × faster |`);
+  console.log(
+    `| Median / p95 of ${samples}, ms | ${FILTERS.map(([name]) => name).join(" | ")} | Baseline | × faster |`,
+  );
   console.log(`| --- |${" --: |".repeat(FILTERS.length + 2)}`);
-  for (const [name, path, view = ""] of VIEWS.filter(([name]) => new RegExp(process.env.BENCH_ONLY ?? "").test(name))) {
+  for (const [name, path, view = ""] of VIEWS.filter(([name]) =>
+    new RegExp(process.env.BENCH_ONLY ?? "").test(name),
+  )) {
     const results = [];
     for (const [, filterFor] of FILTERS)
-      results.push(await summarise(samples, (sample) => timeRequest(server, `${path}&${filterFor(sample)}`, sample)));
+      results.push(
+        await summarise(samples, (sample) => timeRequest(server, `${path}&${filterFor(sample)}`, sample)),
+      );
     const baseline = baselineMs.get(view);
-    const against = baseline ? [Math.round(baseline), Math.round(baseline / (results[0]?.p95 ?? NaN))] : ["", ""];
+    const against = baseline
+      ? [Math.round(baseline), Math.round(baseline / (results[0]?.p95 ?? NaN))]
+      : ["", ""];
     console.log(`| ${[name, ...results.map(cell), ...against].join(" | ")} |`);
   }
 }
@@ -98,5 +106,7 @@ export async function benchViews(server, samples, baselineMs) {
 export async function benchSearches(server, samples) {
   console.log(`| Median / p95 of ${samples}, ms | |\n| --- | --: |`);
   for (const [name, path, body] of SEARCHES)
-    console.log(`| ${name} | ${cell(await summarise(samples, (sample) => timeRequest(server, path, sample, body)))} |`);
+    console.log(
+      `| ${name} | ${cell(await summarise(samples, (sample) => timeRequest(server, path, sample, body)))} |`,
+    );
 }

@@ -56,7 +56,9 @@ function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: 
     " OR ",
   );
   const from = sql`${new Date(fromMs)}::timestamptz`;
-  const bucket = MEASURES[names[0]].isCharted ? sql`greatest(date_bin('15 minutes', at, 'epoch'), ${from})` : from;
+  const bucket = MEASURES[names[0]].isCharted
+    ? sql`greatest(date_bin('15 minutes', at, 'epoch'), ${from})`
+    : from;
   return sql`
     SELECT bucket, repo_id, measure COLLATE "C", key, part, count, amount, with_person('', person_id) AS people FROM (
       SELECT ${bucket} AS bucket, scope_id, measure, key, part, count(*)::int AS count, sum(amount) AS amount

@@ -1,4 +1,12 @@
-import { contains, type Durations, measured, type MeasureName, readDurations, type Slice, sliceBefore } from "@/features/analytics";
+import {
+  contains,
+  type Durations,
+  measured,
+  type MeasureName,
+  readDurations,
+  type Slice,
+  sliceBefore,
+} from "@/features/analytics";
 import { findCiAgent } from "@/server/auth";
 import { db, raw, sql } from "@/server/database";
 

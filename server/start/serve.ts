@@ -18,11 +18,8 @@ import { prepareFirstAdmin } from "./first-admin";
 import { listen } from "./listen";
 import { loadApp } from "./load-app";
 
-/**
- * `hookline serve`. Resolves with the exit code once the server has stopped. Benchmarks pass `sample`, to
- * start by adding a made-up team of that size.
- */
-export async function serve(args: string[], sample?: TeamSize): Promise<number> {
+/** `hookline serve`. Resolves with the exit code once the server has stopped. */
+export async function serve(args: string[]): Promise<number> {
   if (args.includes("--help") || args.includes("-h")) {
     console.log(USAGE);
     return 0;
@@ -30,7 +27,7 @@ export async function serve(args: string[], sample?: TeamSize): Promise<number> 
   try {
     const config = readConfig(args, process.env);
     startLog(config.logLevel);
-    await (config.isDemo ? serveDemo(config) : serveUntilSignal(config, sample));
+    await (config.isDemo ? serveDemo(config) : serveUntilSignal(config));
     return 0;
   } catch (error) {
     return reportFailure(error);

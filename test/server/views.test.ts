@@ -235,21 +235,33 @@ describeOnEachDatabase("views", (database) => {
         repo: fc.nat(1),
         isMember: fc.boolean(),
         branch: fc.constantFrom("main", "fix"),
+        folder: fc.constantFrom("web", "api"),
         family: fc.constantFrom("ls", "npm test"),
         status: fc.constantFrom("ok", "failed"),
       }),
       { numRuns: 600, seed: 7 },
     );
-    for (const isMember of [false, true]) {
-      const events = facts
-        .filter((fact) => fact.isMember === isMember)
-        .map(({ at, repo, branch, family, status }) => ({
-          ...newSession(repos[repo]!).run(family, status),
-          at,
-          branch,
-        }));
-      await server.post("/events", { events }, isMember ? person.token : undefined);
+    async function send(some: typeof facts) {
+      for (const isMember of [false, true]) {
+        const events = some
+          .filter((fact) => fact.isMember === isMember)
+          .map(({ at, repo, branch, folder, family, status }) => ({
+            ...newSession(repos[repo]!).run(family, status),
+            at,
+            branch,
+            folder,
+          }));
+        await server.post("/events", { events }, isMember ? person.token : undefined);
+      }
     }
+    await send(facts.slice(0, 300));
+    // Enough, outside the range, that this person, branch and folder get rollups. The others are counted afresh.
+    for (let batch = 0; batch < 4; batch++) {
+      const { event } = newSession(repos[0]!, start - 9 * 86_400_000, { branch: "fix", folder: "web" });
+      const events = Array.from({ length: 5000 }, () => event({ kind: "stop" }));
+      await server.post("/events", { events }, person.token);
+    }
+    await send(facts.slice(300));
     const repoId = (await server.get("/repos")).rows.find(({ key }: any) => key === repos[1]!.key).id;
 
     const filters = fc.record({
@@ -257,19 +269,21 @@ describeOnEachDatabase("views", (database) => {
       b: moment,
       byRepo: fc.boolean(),
       byPerson: fc.boolean(),
-      byBranch: fc.boolean(),
+      branch: fc.constantFrom("", "", "fix", "main"),
+      folder: fc.constantFrom("", "", "", "web", "api"),
       tz: fc.constantFrom("UTC", "Europe/Berlin", "Asia/Kathmandu"),
     });
-    const property = fc.asyncProperty(filters, async ({ a, b, byRepo, byPerson, byBranch, tz }) => {
+    const property = fc.asyncProperty(filters, async ({ a, b, byRepo, byPerson, branch, folder, tz }) => {
       const [from, to] = [Math.min(a, b), Math.max(a, b) + 1];
-      const query = `tz=${tz}&from=${new Date(from).toISOString()}&to=${new Date(to).toISOString()}${byRepo ? `&repo=${repoId}` : ""}${byPerson ? `&person=${person.id}` : ""}${byBranch ? "&branch=fix" : ""}&limit=1000`;
+      const query = `tz=${tz}&from=${new Date(from).toISOString()}&to=${new Date(to).toISOString()}${byRepo ? `&repo=${repoId}` : ""}${byPerson ? `&person=${person.id}` : ""}&branch=${branch}&folder=${folder}&limit=1000`;
       const expected = facts.filter(
         (fact) =>
           fact.at >= from &&
           fact.at < to &&
           (!byRepo || fact.repo === 1) &&
           (!byPerson || fact.isMember) &&
-          (!byBranch || fact.branch === "fix"),
+          (!branch || fact.branch === branch) &&
+          (!folder || fact.folder === folder),
       );
       const failures = expected.filter(({ status }) => status === "failed").length;
       const runs = expected.filter(({ family }) => family === "ls").length;
@@ -290,6 +304,37 @@ describeOnEachDatabase("views", (database) => {
         (await server.get(`/events?${query}&measure=runs&key=ls`)).rows.length,
       ]).toEqual([runs, runs]);
     });
-    await fc.assert(property, { numRuns: 30, seed: 11 });
+    await fc.assert(property, { numRuns: 50, seed: 11 });
+  });
+
+  test("a search finds exactly the events that hold its text", async () => {
+    const letters = fc.constantFrom(..."abAB/_% .é한ς");
+    const lines = fc.sample(fc.string({ unit: letters, minLength: 1, maxLength: 30 }), {
+      numRuns: 150,
+      seed: 3,
+    });
+    const view = await given((repo) => lines.map((line) => newSession(repo).run("x", "ok", 1, line)));
+    const piece = fc.tuple(fc.constantFrom(...lines), fc.nat(10), fc.integer({ min: 1, max: 12 }));
+    const property = fc.asyncProperty(piece, async ([line, start, length]) => {
+      const text = line.slice(start, start + length).replaceAll("a", "A");
+      fc.pre(text.trim() === text && text !== "");
+      const { rows, total } = await view("/events", `q=${encodeURIComponent(text)}&limit=1000`);
+      const expected = lines.filter((each) => `${each} Bash`.toLowerCase().includes(text.toLowerCase()));
+      expect(rows.map(({ target }: any) => target).sort()).toEqual(expected.sort());
+      expect(total).toBe(expected.length);
+    });
+    await fc.assert(property, { numRuns: 40, seed: 5 });
+  });
+
+  test("a search stops counting at 10,000, says so, and still pages to its end", async () => {
+    const repo = newRepo();
+    const { event } = newSession(repo, Date.now() - 86_400_000);
+    for (const length of [5000, 5000, 30])
+      await server.post("/events", {
+        events: Array.from({ length }, () => event({ kind: "other", detail: "Plentiful" })),
+      });
+    expect(await server.get("/events?q=plentiful")).toMatchObject({ total: 10_001, isTotalCut: true });
+    const last = await server.get("/events?q=plentiful&offset=10000");
+    expect([last.rows.length, last.total, last.isTotalCut]).toEqual([30, 10_030, undefined]);
   });
 });

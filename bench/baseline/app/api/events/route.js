@@ -2,7 +2,11 @@
 // The plain way to do Hookline's job on the same stack: one JSON row for each request, and GROUP BY over those rows.
 import pg from "pg";
 
-const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL, max: Number(process.env.POOL_SIZE), options: "-c jit=off" });
+const pool = new pg.Pool({
+  connectionString: process.env.DATABASE_URL,
+  max: Number(process.env.POOL_SIZE),
+  options: "-c jit=off",
+});
 
 const isOutcome = "body ->> 'kind' = 'outcome'";
 const status = "body #>> '{outcome,status}'";
@@ -12,12 +16,24 @@ const figures = `count(*), count(*) FILTER (WHERE ${status} = 'failed'), count(D
 /** For each view: what to select, which rows, and how many of the first columns to group by. @type {Record<string, [string, string, string]>} */
 const VIEWS = {
   overview: [`date_trunc('day', at), body ->> 'kind', ${status}, count(*)`, "true", "1, 2, 3"],
-  commands: [`body #>> '{call,runs,0,family}', ${figures}`, `${isOutcome} AND body #> '{call,runs}' IS NOT NULL`, "1"],
+  commands: [
+    `body #>> '{call,runs,0,family}', ${figures}`,
+    `${isOutcome} AND body #> '{call,runs}' IS NOT NULL`,
+    "1",
+  ],
   tools: [`body #>> '{call,tool}', ${figures}`, isOutcome, "1"],
-  files: ["body #>> '{repo,key}', body #>> '{call,target}', count(*)", `${isOutcome} AND body #>> '{call,tool}' = 'Edit'`, "1, 2"],
+  files: [
+    "body #>> '{repo,key}', body #>> '{call,target}', count(*)",
+    `${isOutcome} AND body #>> '{call,tool}' = 'Edit'`,
+    "1, 2",
+  ],
   blocked: ["body #>> '{outcome,rule}', count(*)", `${status} = 'refused'`, "1"],
   sessions: ["body ->> 'session', min(at), count(*)", "true", "1"],
-  usage: ["date_trunc('day', at), body ->> 'model', sum((body #>> '{tokens,output}')::int)", "body ? 'tokens'", "1, 2"],
+  usage: [
+    "date_trunc('day', at), body ->> 'model', sum((body #>> '{tokens,output}')::int)",
+    "body ? 'tokens'",
+    "1, 2",
+  ],
   facets: ["body ->> 'branch', count(*)", "true", "1"],
 };
 
