@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { packFacts, unpackFacts } from "@/core/events/pack-facts";
 
 test("facts unpack to what was packed, whatever the call's text", () => {
-  const word = fc.string({ unit: fc.constantFrom(...'ab1/ "😀'), maxLength: 9 });
+  const word = fc.string({ unit: fc.constantFrom(...Array.from('ab1/ "😀')), maxLength: 9 });
   const facts = fc.record(
     {
       commands: fc.array(fc.array(word)),

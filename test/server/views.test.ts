@@ -308,7 +308,7 @@ describeOnEachDatabase("views", (database) => {
   });
 
   test("a search finds exactly the events that hold its text", async () => {
-    const letters = fc.constantFrom(..."abAB/_% .é한ς");
+    const letters = fc.constantFrom(...Array.from("abAB/_% .é한ς"));
     const lines = fc.sample(fc.string({ unit: letters, minLength: 1, maxLength: 30 }), {
       numRuns: 150,
       seed: 3,
