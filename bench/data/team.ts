@@ -1,7 +1,7 @@
 /** A made-up company's events: 300 people in three time zones, 50 repositories of very different sizes, a long tail of everything. */
 import { type Random, seededRandom } from "@/server/demo/random";
 import { DAY_MS, listVersions, type SampleVersion } from "@/server/demo/sample-team";
-import { STACKS, WORDS } from "@/server/demo/stacks";
+import { type Stack, STACKS, WORDS } from "@/server/demo/stacks";
 import { makeTemplates, type SessionTemplate, TASK_FILES } from "./templates";
 
 export const PEOPLE = 300;
@@ -54,7 +54,7 @@ export interface Batch {
 
 /** The same arguments give the same events. */
 export function makeTeam(nowMs: number) {
-  const versions = listVersions(nowMs);
+  const versions = listVersions(nowMs, STACKS[0] as Stack);
   const repos = Array.from({ length: REPOS }, (_, index) => makeRepo(index));
   const templates = new Map<string, SessionTemplate[]>();
 

@@ -29,7 +29,9 @@ const LOOKS = [
 /** A task works on this many files. */
 export const TASK_FILES = 12;
 
-const GAPS = new RegExp(String.raw`(zzd\d+/zzf\d+|zzd\d+|zzs|zzr|zzb|zzp|zzh|${WORDS.join("|")})(?![a-z])`);
+const GAPS = new RegExp(
+  String.raw`(zzd\d+/zzf\d+|zzd\d+|zzs|zzr|zzb|zzp|zzh|(?<!--|"(?:kind|on|detail)":"|[a-z_])(?:${WORDS.join("|")})(?![a-z_]))`,
+);
 
 export interface EventTemplate {
   /** From the session's start. */
@@ -83,7 +85,7 @@ export function makeTemplates(
         turn: turn?.replace(/.{8}(.{4})(.{4})(.{4})/, "zzh-$1-$2-$3-"),
         call: call && { ...call, id },
       };
-      const json = JSON.stringify(fields).slice(1).replaceAll('"session-', '"\\u0073ession-');
+      const json = JSON.stringify(fields).slice(1);
       return { afterMs: at, call: calls.get(call?.id) ?? 0, pieces: json.split(GAPS) };
     });
     return { events, lengthMs: played.at(-1)?.at ?? 0 };

@@ -1,14 +1,6 @@
 import * as v from "valibot";
 import type { Gate, GateStage, GateTrigger } from "@/core/policy";
-import {
-  contains,
-  listEntries,
-  measured,
-  REPO_OF_ROW,
-  sortedPage,
-  sortSchema,
-  toSlice,
-} from "@/features/analytics";
+import { contains, listEntries, measured, sortedPage, sortSchema, toSlice } from "@/features/analytics";
 import { type RunFigures, runFigures } from "@/features/commands";
 import { raw, sql, toJson } from "@/server/database";
 import { type List, type Page, slice as takePage } from "@/server/http";
@@ -60,7 +52,7 @@ const COLUMNS = [
 const querySchema = v.object({ ...listEntries, sort: sortSchema("-totalMs", COLUMNS) });
 
 /** One id is another gate in another repository. */
-const NAME = `concat(${REPO_OF_ROW}, ' ', key)`;
+const NAME = "concat(repo_id, ' ', key)";
 
 /** The published gates, whether they ran or not, and any other gate that ran. */
 async function load(query: v.InferOutput<typeof querySchema>, page: Page): Promise<GateList> {
@@ -83,7 +75,9 @@ async function load(query: v.InferOutput<typeof querySchema>, page: Page): Promi
       FROM (${measured(slice, ["gate-faults", "failed-gates"])}) m GROUP BY 1
     ), joined AS (
       SELECT *, split_part(name, ' ', 1)::int AS repo_id, substr(name, strpos(name, ' ') + 1) AS gate
-      FROM (${figures}) figures FULL JOIN published USING (name) LEFT JOIN endings USING (name)
+      FROM json_to_recordset(${toJson([...figures].map(([name, row]) => ({ name, ...row })))}::json) AS figures (
+        name text, runs int, failures int, "failureRate" float8, "p50Ms" float8, "p95Ms" float8, "totalMs" float8, people int
+      ) FULL JOIN published USING (name) LEFT JOIN endings USING (name)
     ), placed AS (
       SELECT *, coalesce(definition ->> 'on', (
         SELECT seen ->> 'on' FROM policies, json_array_elements(body -> 'gates') seen
