@@ -1,6 +1,7 @@
 import { readCall, type Touch } from "../calls";
 import { readGit } from "../calls/git";
 import { type Payload, textFieldOf } from "../claude-code/payload";
+import type { OpenCall } from "../claude-code/recording";
 import { NOT_SOURCE } from "../commands/shell-edits";
 import { EDIT_TOOLS } from "../events/schema";
 import { displayPath, isInRepo, type Place, resolvePath } from "../paths";
@@ -23,8 +24,9 @@ export interface Due {
 
 /** Each is asked only where the answer depends on it, since every hook comes through here. */
 export interface Surroundings {
-  /** Where the call started. */
   place(): Place;
+  /** How the call began, if that was seen. */
+  findStart(): OpenCall | undefined;
   /** Whether a review's critical findings or an edit's failure are still open. */
   hasOpenWork(): boolean;
 }
@@ -107,7 +109,13 @@ function findEditGates(gates: Gate[], payload: Payload, around: Surroundings): D
   // A line that fails may have edited files first. A file tool that fails has not.
   const isEdit = event === "PostToolUse" && EDIT_TOOLS.some((name) => name === tool);
   if (!tool || (!isEdit && tool !== "Bash")) return undefined;
-  const touches = readCall(tool, input, around.place()).touches.filter(
+  // The line was read when it began, and most lines write nothing.
+  const start = around.findStart();
+  const facts = start?.start.call.facts;
+  if (!isEdit && facts && !facts.writes && !facts.isCut) return undefined;
+  // An outcome's payload names the folder that the call left the shell in.
+  const place = { ...around.place(), ...(start && { cwd: start.cwd }) };
+  const touches = readCall(tool, input, place).touches.filter(
     (touch) => leavesContent(touch) && isInRepo(touch.path),
   );
   const isUnnamed = ({ isGlob, isGuess, path }: Touch) => isGlob || isGuess || path.includes(ELLIPSIS);

@@ -24,10 +24,8 @@ const GROUP_KEYS = [
 ];
 
 const ourCommandSchema = v.object({ command: v.pipe(v.string(), v.regex(OUR_COMMAND)) });
-const ourHandlerSchema = v.union([
-  ourCommandSchema,
-  v.object({ prompt: v.pipe(v.string(), v.regex(OUR_PROMPT)) }),
-]);
+const ourPromptSchema = v.object({ prompt: v.pipe(v.string(), v.regex(OUR_PROMPT)) });
+const ourHandlerSchema = v.union([ourCommandSchema, ourPromptSchema]);
 const groupSchema = v.object({ hooks: v.array(v.unknown()) });
 
 /** The text of one of Claude Code's settings files. Nothing but our entries changes. */
@@ -61,6 +59,10 @@ export class SettingsDocument {
   /** The events that run the recorder. */
   listHookedEvents(): string[] {
     return this.listEvents().filter((event) => this.findOurHandlers(event, ourCommandSchema).length > 0);
+  }
+
+  hasPromptGates(): boolean {
+    return this.listEvents().some((event) => this.findOurHandlers(event, ourPromptSchema).length > 0);
   }
 
   /** Whether an event has exactly these entries of ours. */

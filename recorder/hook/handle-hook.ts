@@ -66,13 +66,13 @@ function findDueGates(hook: Pick<Hook, "payload" | "env" | "project">): Due | un
   const { payload, project } = hook;
   const { policy } = project;
   if (!policy?.gates && !policy?.summary && !policy?.suggestions) return undefined;
-  const place = () => {
-    // An outcome's payload names the folder that the call left the shell in.
-    const open = payload.tool_use_id && new SessionState(payload.session_id).findStart(payload.tool_use_id);
-    return { ...locate(hook).place, ...(open && { cwd: open.cwd }) };
-  };
-  const hasOpenWork = () => new GateMemory(payload.session_id).listOpen().length > 0;
-  return attempt(() => findDue(policy, payload, { place, hasOpenWork }));
+  return attempt(() =>
+    findDue(policy, payload, {
+      place: () => locate(hook).place,
+      findStart: () => new SessionState(payload.session_id).findStart(payload.tool_use_id ?? ""),
+      hasOpenWork: () => new GateMemory(payload.session_id).listOpen().length > 0,
+    }),
+  );
 }
 
 /** The person's own entry runs in every folder, so it acts only for a policy that they have chosen to trust. */

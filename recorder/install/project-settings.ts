@@ -107,7 +107,8 @@ export class ProjectSettings {
   isBehindGates(policy: Policy): boolean {
     const hooks = this.compileHooks(policy);
     return (
-      policy.gates !== undefined && GATE_EVENTS.some((event) => !this.file.hasHooks(event, hooks[event]))
+      (policy.gates !== undefined || this.file.hasPromptGates()) &&
+      GATE_EVENTS.some((event) => !this.file.hasHooks(event, hooks[event]))
     );
   }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -130,6 +131,19 @@ test("the excerpt of a long output names the test, the file and the line", () =>
   expect(excerpt).toMatch(
     /^ FAIL {2}src\/cart.test.ts > adds up\nAssertionError.*\n +at total \(src\/cart.ts:12:5\)\n…\n[^]*1 failed$/,
   );
+});
+
+test("a real tool's failure keeps a file and line when it is buried in other output", () => {
+  const POSITION = /\.(?:js|ts|py|go|rs|java|c|rb)(?::\d+|\(\d+,|", line \d+)/;
+  const noise = "One more step is fine.\n".repeat(100);
+  const outputs = [1, 2, 3]
+    .flatMap((part) => readFileSync(`test/fixtures/blame-${part}.jsonl`, "utf8").trim().split("\n"))
+    .flatMap((line) => JSON.parse(line).steps)
+    .filter(({ exit, output }) => exit && POSITION.test(output.replace(/.*node_modules.*/g, "")))
+    .map(({ output }) => output as string);
+  expect(outputs.length).toBeGreaterThan(250);
+  for (const output of outputs)
+    expect(excerptForModel(`${noise}${output}\n${noise}`, place)).toMatch(POSITION);
 });
 
 test("no output or review makes the model's text longer than its bound", () => {

@@ -174,9 +174,9 @@ test("edit gates see what a shell line wrote, and nothing outside the repository
   for (const name of ["a", "b", "c"]) machine.write(`src/${name}.ts`, name);
   machine.write("../outside.ts", "");
   symlinkSync(machine.path("../outside.ts"), machine.path("link.ts"));
-  const pathsAfter = async (line: string) => {
+  const pathsAfter = async (line: string, endsIn?: string) => {
     const before = gateEvents(machine).length;
-    await session.after(line);
+    await session.after(line, endsIn);
     return gateEvents(machine)
       .slice(before)
       .map(({ gate }) => gate!.path);
@@ -195,6 +195,8 @@ test("edit gates see what a shell line wrote, and nothing outside the repository
     "src/a.ts",
     "src/b.ts",
   ]);
+  expect(await pathsAfter("cd src && echo x >c.ts", "src")).toEqual(["src/c.ts"]);
+  expect(await pathsAfter(`python3 - <<EOF\nopen("src/b.ts", "w").write("x")\nEOF`)).toEqual(["src/b.ts"]);
   expect(await pathsAfter("echo x | tee link.ts ../outside.ts")).toEqual([]);
 });
 
@@ -365,6 +367,8 @@ test("init offers gates, stage moves one, and uninstall takes their entries away
   await machine.run("stage", "safe", "off");
   expect(machine.read(SETTINGS)).not.toContain("Is it safe?");
   await machine.run("stage", "safe", "block");
+  machine.write(POLICY, { format: 1, rules: [] });
+  expect((await machine.cli(["doctor"])).stdout).toContain("The hook entries are behind the policy's gates.");
   await machine.run("uninstall");
   expect(machine.read(SETTINGS)).toBe(theirs);
 });

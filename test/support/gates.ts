@@ -45,7 +45,11 @@ export function sessionOn(machine: Machine, options?: FireOptions) {
     stop: (isAgain = false) => fire("Stop", { stop_hook_active: isAgain }),
     before: (command: string) => fire("PreToolUse-bash", { ...call(), tool_input: { command } }),
     /** The command is only text: the caller makes its edits. */
-    after: (command: string) => fire("PostToolUse-bash", { ...call(), tool_input: { command } }),
+    async after(command: string, endsIn = ".") {
+      const use = { ...call(), tool_input: { command } };
+      await fire("PreToolUse-bash", use);
+      return fire("PostToolUse-bash", { ...use, cwd: machine.path(endsIn) });
+    },
     write(path: string, content: string) {
       machine.write(path, content);
       return fire("PostToolUse-write", { ...call(), tool_input: { file_path: machine.path(path), content } });
