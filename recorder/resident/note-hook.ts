@@ -15,10 +15,10 @@ const MAX_SAMPLES = 1000;
 /** The bookkeeping that follows an answer. `hook` is undefined where the input was unreadable or not ours to act on. */
 export function noteHook(input: string, hook: Hook | undefined, elapsedMs: number): void {
   if (readCaptureEnd()) void import("../capture/save-input").then(({ saveInput }) => saveInput(input, hook));
+  if (hook && !hook.payload.tool_name) rememberCheckout(hook.project.root);
   // One that waits for a gate or a person says nothing of the recorder's own speed.
   if (!hook || hook.needsOwnProcess || hook.due) return;
   attempt(() => appendToLog(LATENCY_LOG, `${elapsedMs.toFixed(1)}\n`, LATENCY_LOG_BYTES));
-  if (!hook.payload.tool_name) rememberCheckout(hook.project.root);
 }
 
 export function readLatency(): MachineReport["latency"] {
