@@ -27,7 +27,7 @@ function Subject({ row, note, children }: { row: CoverageRow; note?: string; chi
       </p>
       {row.problems.map((problem) => (
         <p key={problem} className="mt-0.5 text-xs whitespace-normal wrap-anywhere text-failed">
-          {problem}
+          {row.repo ? problem.replace(`${row.repo}: `, "") : problem}
         </p>
       ))}
     </div>

@@ -36,16 +36,18 @@ const STEPS = [
   { label: "To upgrade a repository’s recorder", command: "upgrade" },
 ];
 
-export function CoverageView() {
+function useCoverageState() {
   const [{ show, page, ...filters }, setState] = useQueryStates(STATE, { history: "push" });
-  const { status, person, repo } = filters;
-  const params = { ...filters, by: show };
-  const offset = (Math.max(1, page) - 1) * PAGE_SIZE;
-  const query = useApi<List<CoverageRow>>("/coverage", { ...params, limit: PAGE_SIZE, offset });
-  const personName = usePeople().data?.rows.find(({ id }) => id === person)?.name;
-  const repoName = useRepos().data?.rows.find(({ id }) => id === repo)?.label;
   const change = (changes: Partial<typeof filters & { show: typeof show }>) =>
     void setState({ ...changes, page: null });
+  return { show, page, filters, change, setPage: (next: number) => void setState({ page: next }) };
+}
+
+export function CoverageView() {
+  const { show, filters, change } = useCoverageState();
+  const { status, person, repo } = filters;
+  const personName = usePeople().data?.rows.find(({ id }) => id === person)?.name;
+  const repoName = useRepos().data?.rows.find(({ id }) => id === repo)?.label;
 
   return (
     <Page title="Coverage" lead="Who is recorded and guarded right now, and what keeps the rest from it.">
@@ -58,11 +60,11 @@ export function CoverageView() {
           note={`an event in ${QUIET_AFTER_DAYS} days`}
         />
         <StatusStat
-          label="People with no machine"
+          label="Not connected"
           show="person"
           status="unconnected"
           scope={{ person, repo }}
-          note="never logged in, or out"
+          note="people with no machine"
         />
         <StatusStat
           label="Machines with a fault"
@@ -98,6 +100,29 @@ export function CoverageView() {
           <Chip label="Repository" value={repoName ?? "…"} onRemove={() => change({ repo: null })} />
         )}
       </div>
+      {/* The key keeps one tab's rows from standing in while another's load. */}
+      <CoverageCard key={show} />
+      <p className="text-xs text-muted">
+        Machines report about once a minute while they work, so one that cannot reach this server shows as it
+        last was. Hook times are the recorder’s own, over its last 1,000 hooks: they leave out the shell that
+        starts it, gates and approvals. A row of several machines shows their oldest versions, their sums and
+        the slowest.
+      </p>
+      <div className="grid gap-3 lg:grid-cols-[repeat(3,auto)]">
+        {STEPS.map(({ label, command }) => (
+          <CopyBlock key={command} label={label} text={`node ${RECORDER_PATH} ${command}`} />
+        ))}
+      </div>
+    </Page>
+  );
+}
+
+function CoverageCard() {
+  const { show, page, filters, change, setPage } = useCoverageState();
+  const params = { ...filters, by: show };
+  const offset = (Math.max(1, page) - 1) * PAGE_SIZE;
+  const query = useApi<List<CoverageRow>>("/coverage", { ...params, limit: PAGE_SIZE, offset });
+  return (
       <Card
         title={TABS[show]}
         note={query.data && formatCount(query.data.total)}
@@ -129,21 +154,9 @@ export function CoverageView() {
           page={page}
           pageSize={PAGE_SIZE}
           total={query.data?.total ?? 0}
-          onPage={(next) => void setState({ page: next })}
+          onPage={setPage}
         />
       </Card>
-      <p className="text-xs text-muted">
-        Machines report about once a minute while they work, so one that cannot reach this server shows as it
-        last was. Hook times are the recorder’s own, over its last 1,000 hooks: they leave out the shell that
-        starts it, gates and approvals. A row of several machines shows their oldest versions, their sums and
-        the slowest.
-      </p>
-      <div className="grid gap-3 lg:grid-cols-3">
-        {STEPS.map(({ label, command }) => (
-          <CopyBlock key={command} label={label} text={`node ${RECORDER_PATH} ${command}`} />
-        ))}
-      </div>
-    </Page>
   );
 }
 

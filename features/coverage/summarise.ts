@@ -3,7 +3,8 @@ import { version as serverVersion } from "@/package.json";
 import { type Checkout, latest, type Machine, POLICY_STATES } from "./load-machines";
 import { QUIET_AFTER_DAYS, type Status } from "./statuses";
 
-const QUIET_AFTER_MS = QUIET_AFTER_DAYS * 24 * 3600_000;
+const DAY_MS = 24 * 3600_000;
+const QUIET_AFTER_MS = QUIET_AFTER_DAYS * DAY_MS;
 
 /** The state of some machines. Null is unknown. */
 export interface Summary {
@@ -33,10 +34,10 @@ export interface Summary {
 export function summarise(machines: Machine[], nowMs: number): Summary {
   const checkouts = machines.flatMap((machine) => machine.checkouts);
   const lastAt = latest(checkouts, (checkout) => checkout.lastAt)?.lastAt;
-  // A clone that was left months ago would otherwise be behind for ever.
-  const inUse = checkouts.filter(
-    (checkout) => !checkout.lastAt || Number(lastAt) - Number(checkout.lastAt) <= QUIET_AFTER_MS,
-  );
+  const usedWithin = (ms: number) =>
+    checkouts.filter((checkout) => !checkout.lastAt || Number(lastAt) - Number(checkout.lastAt) <= ms);
+  // A clone that nobody works in would otherwise be behind, or faulty, for ever.
+  const [inUse, recent] = [usedWithin(DAY_MS), usedWithin(QUIET_AFTER_MS)];
   const reports = machines.flatMap(({ report }) => report ?? []);
   const installed = inUse.flatMap(({ recorder }) => recorder ?? []);
   const recorders = installed.length > 0 ? installed : reports.map(({ recorder }) => recorder);
@@ -49,7 +50,7 @@ export function summarise(machines: Machine[], nowMs: number): Summary {
     reports.length > 0 ? reports.reduce((total, report) => total + report[key], 0) : null;
   const problems = new Set([
     ...checkouts.flatMap((checkout) =>
-      [...checkout.stoppers, ...(inUse.includes(checkout) ? checkout.sessionProblems : [])].map(
+      [...checkout.stoppers, ...(recent.includes(checkout) ? checkout.sessionProblems : [])].map(
         (problem) => `${checkout.repo.label}: ${problem}`,
       ),
     ),

@@ -6,6 +6,7 @@ import { findLogin } from "../machine/logins";
 import { identifyRepo } from "../project/identity";
 import { findProject, type Project } from "../project/project";
 import { flushQueue } from "../sender/flush";
+import { listKnownCheckouts } from "../sender/known-checkouts";
 import { pausedSince, readPauses, writePauses } from "../spool/pauses";
 import { appendEvents, queueOf } from "../spool/spool-events";
 
@@ -29,7 +30,7 @@ export async function switchRecording(kind: "pause" | "resume"): Promise<boolean
 
 /** An event needs a repository, and a server may only hear of its own. */
 function findOneProjectEach(): Project[] {
-  const projects = [process.cwd()].flatMap((root) => attempt(() => findProject(root)) ?? []);
+  const projects = [...listKnownCheckouts(), process.cwd()].flatMap((root) => attempt(() => findProject(root)) ?? []);
   return [...new Map(projects.map((project) => [project.origin ?? project.root, project])).values()];
 }
 

@@ -1,4 +1,4 @@
-import { HOOK_COMMAND } from "@/core/settings";
+import { compileSettings, HOOK_COMMAND } from "@/core/settings";
 import { attempt } from "../errors";
 import { findDrift } from "../install/native-entries";
 import { ProjectSettings } from "../install/project-settings";
@@ -19,6 +19,7 @@ export function checkInstall(project: Project): Finding[] {
   const installed = settings.listOurs("repository").find(({ event }) => event === "PreToolUse");
   const inSettings = [
     ...stoppers.map(({ problem, summary, advice }) => fault(problem, `${summary} ${advice}`)),
+    ...checkTimeouts(project, settings),
     ...checkNativeEntries(project),
     ...checkTeamSettings(root, settings),
   ];
@@ -37,6 +38,17 @@ function checkPolicy({ policy, problems }: Project): Finding[] {
   const version = policy.version ? ` (version ${policy.version})` : "";
   const running = policy.rules.filter(({ stage }) => stage !== "off").length;
   return [ok("policy", `The policy${version} is valid. Rules in use: ${running}.`)];
+}
+
+/** A hook that times out loses its answer, and gates need longer than rules. */
+function checkTimeouts({ policy }: Project, settings: ClientSettings): Finding[] {
+  const wanted = policy && compileSettings(policy).hooks;
+  const events = settings
+    .listOurs("repository")
+    .filter(({ event, timeout = Infinity }) => timeout < (wanted?.[event]?.[0]?.hooks[0]?.timeout ?? 0))
+    .map(({ event }) => event);
+  if (events.length === 0) return [];
+  return [warning("timeout-too-short", `The hook's timeout on ${events.join(", ")} is shorter than the policy needs. Run: ${ownCommand()} init`)];
 }
 
 function checkNativeEntries({ root, policy, problems }: Project): Finding[] {

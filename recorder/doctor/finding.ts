@@ -4,6 +4,7 @@ export const PROBLEMS = [
   "recorder-missing",
   "hook-broken",
   "not-subscribed",
+  "timeout-too-short",
   "own-copy-differs",
   "subfolder",
   "uncommitted",

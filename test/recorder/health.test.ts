@@ -82,6 +82,13 @@ describe("a machine's report", () => {
   });
 });
 
+test("a pause outside any repository reaches the servers that this machine has worked for", async () => {
+  const { machine, server } = await connected();
+  await warmUp(machine);
+  await machine.cli(["pause"], { cwd: machine.folder });
+  await eventually(() => server.events.map(({ kind }) => kind)).toEqual(["prompt", "pause"]);
+});
+
 describe("capture", () => {
   const TOKEN = ["ghp", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].join("_");
   const captured = async (machine: Machine) =>

@@ -142,6 +142,18 @@ describeOnEachDatabase("coverage", (database) => {
     expect((await ann.row()).status).toBe("quiet");
   });
 
+  test("names nobody but the viewer once names are hidden", async () => {
+    const ann = await newMachine();
+    await ann.send([ann.event({})], report());
+    await server.patch("/privacy/names", { areHidden: true });
+    for (const query of ["by=person", "by=machine", "by=repo", "by=machine&format=csv"]) {
+      const answer = await fetch(`${server.url}/api/v1/coverage?${query}`, { headers: { authorization: `Bearer ${ADMIN.token}` } });
+      expect(answer.status).toBe(200);
+      expect(await answer.text()).not.toContain(ann.name);
+    }
+    await server.patch("/privacy/names", { areHidden: false });
+  });
+
   test("stores a batch's events whatever its report holds, and drops a machine that logs out", async () => {
     const ann = await newMachine();
     const odd = report({ checkouts: [{ repo: ann.repo.key, problems: ["a\0b\ud800"] }] });
