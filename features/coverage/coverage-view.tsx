@@ -123,40 +123,35 @@ function CoverageCard() {
   const offset = (Math.max(1, page) - 1) * PAGE_SIZE;
   const query = useApi<List<CoverageRow>>("/coverage", { ...params, limit: PAGE_SIZE, offset });
   return (
-      <Card
-        title={TABS[show]}
-        note={query.data && formatCount(query.data.total)}
-        actions={<CsvLink path="/coverage" params={params} isReady />}
-      >
-        <Table
-          label={TABS[show]}
-          query={query}
-          columns={COLUMNS[show]}
-          rowKey={({ place }) => place}
-          empty={
-            Object.values(filters).some((value) => value !== null) ? (
-              <EmptyState
-                title="Nothing matches"
-                action={
-                  <Button onClick={() => change({ status: null, person: null, repo: null })}>
-                    Clear filters
-                  </Button>
-                }
-              />
-            ) : (
-              <EmptyState title={`No ${TABS[show].toLowerCase()} yet`}>
-                Install Hookline in a repository with the command on the Overview page, and log in.
-              </EmptyState>
-            )
-          }
-        />
-        <Pager
-          page={page}
-          pageSize={PAGE_SIZE}
-          total={query.data?.total ?? 0}
-          onPage={setPage}
-        />
-      </Card>
+    <Card
+      title={TABS[show]}
+      note={query.data && formatCount(query.data.total)}
+      actions={<CsvLink path="/coverage" params={params} isReady />}
+    >
+      <Table
+        label={TABS[show]}
+        query={query}
+        columns={COLUMNS[show]}
+        rowKey={({ place }) => place}
+        empty={
+          Object.values(filters).some((value) => value !== null) ? (
+            <EmptyState
+              title="Nothing matches"
+              action={
+                <Button onClick={() => change({ status: null, person: null, repo: null })}>
+                  Clear filters
+                </Button>
+              }
+            />
+          ) : (
+            <EmptyState title={`No ${TABS[show].toLowerCase()} yet`}>
+              Install Hookline in a repository with the command on the Overview page, and log in.
+            </EmptyState>
+          )
+        }
+      />
+      <Pager page={page} pageSize={PAGE_SIZE} total={query.data?.total ?? 0} onPage={setPage} />
+    </Card>
   );
 }
 

@@ -30,7 +30,9 @@ export async function switchRecording(kind: "pause" | "resume"): Promise<boolean
 
 /** An event needs a repository, and a server may only hear of its own. */
 function findOneProjectEach(): Project[] {
-  const projects = [...listKnownCheckouts(), process.cwd()].flatMap((root) => attempt(() => findProject(root)) ?? []);
+  const projects = [...listKnownCheckouts(), process.cwd()].flatMap(
+    (root) => attempt(() => findProject(root)) ?? [],
+  );
   return [...new Map(projects.map((project) => [project.origin ?? project.root, project])).values()];
 }
 

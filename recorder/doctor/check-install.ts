@@ -48,7 +48,12 @@ function checkTimeouts({ policy }: Project, settings: ClientSettings): Finding[]
     .filter(({ event, timeout = Infinity }) => timeout < (wanted?.[event]?.[0]?.hooks[0]?.timeout ?? 0))
     .map(({ event }) => event);
   if (events.length === 0) return [];
-  return [warning("timeout-too-short", `The hook's timeout on ${events.join(", ")} is shorter than the policy needs. Run: ${ownCommand()} init`)];
+  return [
+    warning(
+      "timeout-too-short",
+      `The hook's timeout on ${events.join(", ")} is shorter than the policy needs. Run: ${ownCommand()} init`,
+    ),
+  ];
 }
 
 function checkNativeEntries({ root, policy, problems }: Project): Finding[] {

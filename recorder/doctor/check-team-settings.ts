@@ -38,7 +38,7 @@ export function checkTeamSettings(root: string, settings: ClientSettings): Findi
 function checkEntries({ skipped, strayKeys }: ScopeFile): Finding[] {
   const lowerCase = CLIENT_EVENTS.map((event) => event.toLowerCase());
   return [
-    ...skipped.map((mistake) => fault("entry-skipped", `${mistake}. Until then that hook is skipped.`)),
+    ...skipped.map((mistake) => fault("entry-skipped", `A hook is skipped until you mend this: ${mistake}.`)),
     ...strayKeys.map((key) => {
       const meant = CLIENT_EVENTS.find((event) =>
         suggestSpelling(key, lowerCase).includes(`"${event.toLowerCase()}"`),

@@ -250,8 +250,17 @@ const ELSEWHERE: [Problem, "fault" | "warning", string, (machine: Machine, serve
         return { cwd: "../tree" };
       },
     ],
-    ["timeout-too-short", "warning", "timeout on Stop", (machine) => machine.write(POLICY, { ...machine.readJson(POLICY), gates: [{ id: "tests", on: "stop", run: "true", stage: "block" }] })],
-  ["policy-broken", "fault", "policy is missing", (machine) => rmSync(machine.path(POLICY))],
+    [
+      "timeout-too-short",
+      "warning",
+      "timeout on Stop",
+      (machine) =>
+        machine.write(POLICY, {
+          ...machine.readJson(POLICY),
+          gates: [{ id: "tests", on: "stop", run: "true", stage: "block" }],
+        }),
+    ],
+    ["policy-broken", "fault", "policy is missing", (machine) => rmSync(machine.path(POLICY))],
     [
       "policy-differs",
       "warning",

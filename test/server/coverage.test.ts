@@ -147,7 +147,9 @@ describeOnEachDatabase("coverage", (database) => {
     await ann.send([ann.event({})], report());
     await server.patch("/privacy/names", { areHidden: true });
     for (const query of ["by=person", "by=machine", "by=repo", "by=machine&format=csv"]) {
-      const answer = await fetch(`${server.url}/api/v1/coverage?${query}`, { headers: { authorization: `Bearer ${ADMIN.token}` } });
+      const answer = await fetch(`${server.url}/api/v1/coverage?${query}`, {
+        headers: { authorization: `Bearer ${ADMIN.token}` },
+      });
       expect(answer.status).toBe(200);
       expect(await answer.text()).not.toContain(ann.name);
     }
