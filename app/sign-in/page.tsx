@@ -18,7 +18,7 @@ export default async function SignInPage({ searchParams }: PageProps) {
   }
   const { next = "/", error } = await searchParams;
   return (
-    <SoloPage title="Sign in" lead="No account? Ask an admin for an invitation.">
+    <SoloPage title="Sign in" lead="No account, or a forgotten password? Ask an admin.">
       <SignInForm providers={listProviders()} next={String(next)} error={error?.toString()} />
     </SoloPage>
   );

@@ -24,7 +24,7 @@ function Detail({ detail }: Pick<AuditRow, "detail">) {
     <span className="flex flex-wrap gap-x-4 gap-y-0.5 py-2 whitespace-normal wrap-anywhere">
       {Object.entries(detail).map(([name, value]) => (
         <span key={name}>
-          <span className="text-muted">{inWords(name)}</span> {[value].flat().join(", ") || "none"}
+          <span className="text-muted">{inWords(name)}:</span> {[value].flat().join(", ") || "none"}
         </span>
       ))}
     </span>
@@ -41,9 +41,10 @@ const COLUMNS: Column<AuditRow>[] = [
       </span>
     ),
   },
+  { title: "Action", width: 210, cell: ({ action }) => capitalise(inWords(action)) },
   {
     title: "Who",
-    width: 220,
+    width: 256,
     cell: ({ person, email, token }) => (
       <span title={[email, token && `token: ${token}`].filter(Boolean).join(", ")}>
         {person ?? "The server"}
@@ -51,7 +52,6 @@ const COLUMNS: Column<AuditRow>[] = [
       </span>
     ),
   },
-  { title: "Action", width: 210, cell: ({ action }) => capitalise(inWords(action)) },
   { title: "Detail", minWidth: 320, cell: ({ detail }) => <Detail detail={detail} /> },
 ];
 
