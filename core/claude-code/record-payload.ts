@@ -4,6 +4,7 @@ import { makeEvent } from "./make-event";
 import type { Payload } from "./payload";
 import { closeInterrupted, recordEnd, recordPermissionRequest, recordStart } from "./record-calls";
 import type { Recording, RecordingContext } from "./recording";
+import { awaitsSubagents, UNFINISHED } from "./waiting";
 
 const DENIED_BY_AUTO_MODE: Ending = { outcome: { status: "refused", refusedBy: "unattended" } };
 const INTERRUPTED: Ending = { outcome: { status: "interrupted" } };
@@ -62,7 +63,7 @@ function describeStep(
         detail: payload.prompt?.startsWith("<task-notification>") ? "task-notification" : undefined,
       };
     case "Stop":
-      return { kind: "stop" };
+      return { kind: "stop", detail: awaitsSubagents(payload) ? UNFINISHED : undefined };
     case "StopFailure":
       return { kind: "stop", detail: "failure" };
     case "Interrupt":

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { APPROVAL_LIMITS, type ApprovalRequest, type ApprovalState } from "@/core/approval/protocol";
 import { EVENT_LIMITS, repoSchema } from "@/core/events/schema";
 import { queueNotices } from "@/features/notifications";
-import type { Actor } from "@/server/auth";
+import { type Actor, findCiAgent } from "@/server/auth";
 import { db, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { closeApprovals, isPending, currentStatus } from "./status";
@@ -36,6 +36,8 @@ export const requestSchema = v.object({
 export function openApproval(actor: Actor, request: ApprovalRequest): Promise<ApprovalState> {
   const { id, session, repo, tool, call, waitSeconds } = request;
   return db().$transaction(async (transaction) => {
+    if ((await findCiAgent(transaction))?.id === actor.id)
+      throw new Refusal(403, "A CI token has no person who could approve a call.");
     const opened = await transaction.$executeRaw`
       INSERT INTO approvals (id, person_id, token_id, session, repo, tool, call, deadline_at, expires_at)
       SELECT ${id}::uuid, ${actor.id}, ${actor.token?.id}, ${session}, ${repo.name}, ${tool}, ${JSON.stringify(call)},

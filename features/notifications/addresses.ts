@@ -11,15 +11,20 @@ export function mayConnect(address: string, isListed: boolean): boolean {
   return range === "unicast" || (isListed && PRIVATE_RANGES.includes(range));
 }
 
-export const describeUnlisted = (host: string): string =>
-  `${host} is not a public address. An admin can list a host on a private network under Private hosts.`;
+/** The part of an address that may be shown. Some services put the secret in a subdomain. */
+export function showHost({ host }: URL): string {
+  return host.replace(/(?<=^|\.)(?:[^.]{13,}|[^.]*\d[^.]*)(?=\.[^.]+\.(?:[^.]+\.)*[a-z][^.]*$)/g, "…");
+}
+
+export const describeUnlisted = (url: URL): string =>
+  `${showHost(url)} is not a public address. An admin can list a host on a private network under Private hosts.`;
 
 /** What is wrong with an address, as far as can be told without asking DNS. It repeats only the host. */
 export function findAddressProblem(url: URL, privateHosts: string[]): string | undefined {
   const isListed = privateHosts.includes(url.host);
   const literal = url.hostname.replace(/^\[|\]$/g, "");
-  if (ipaddr.isValid(literal) && !mayConnect(literal, isListed)) return describeUnlisted(url.host);
+  if (ipaddr.isValid(literal) && !mayConnect(literal, isListed)) return describeUnlisted(url);
   if (url.protocol !== "https:" && !isListed)
-    return `Use https://. Plain HTTP is only for a private host, and no admin has listed ${url.host} as one.`;
+    return `Use https://. Plain HTTP is only for a private host, and no admin has listed ${showHost(url)} as one.`;
   return undefined;
 }

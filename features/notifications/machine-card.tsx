@@ -15,10 +15,7 @@ export function MachineCard() {
     <Card title="On your machine" note="Each is off until you turn it on there." actions={approvals}>
       <div className="grid gap-3 p-4 lg:grid-cols-2">
         <CopyBlock label="Desktop notifications" text={`node ${RECORDER_PATH} notify on`} />
-        <CopyBlock
-          label="Answer permission prompts from your phone"
-          text={`node ${RECORDER_PATH} approval on`}
-        />
+        <CopyBlock label="Approval from your phone" text={`node ${RECORDER_PATH} approval on`} />
       </div>
     </Card>
   );

@@ -1,5 +1,5 @@
 import type { HookEvent } from "@/core/events/schema";
-import { WAITING_NOTIFICATIONS } from "@/core/waiting";
+import { UNFINISHED, WAITING_NOTIFICATIONS } from "@/core/claude-code/waiting";
 import type { Transaction } from "@/server/database";
 import { type Notice, queueNotices } from "./outbox";
 
@@ -45,7 +45,7 @@ function describeBlock({ id, at, repo, call, outcome }: HookEvent): Notice | und
 function describePause(event: HookEvent, personId: number): Notice | undefined {
   const { id, at, kind, detail = "", repo, branch, session } = event;
   const waitsFor = kind === "notification" ? WAITING_NOTIFICATIONS.get(detail) : undefined;
-  if (!waitsFor && kind !== "stop") return;
+  if (!waitsFor && (kind !== "stop" || detail === UNFINISHED)) return;
   const state = waitsFor ?? (detail === "failure" ? "stopped on an error" : "finished");
   return {
     topic: waitsFor ? "waiting" : "finished",

@@ -3,7 +3,7 @@ import { request as requestHttps } from "node:https";
 import { useAgent as guardedAgent } from "request-filtering-agent";
 import { Webhook as Signer } from "standardwebhooks";
 import { errorCode } from "@/server/errors";
-import { describeUnlisted, findAddressProblem, mayConnect } from "./addresses";
+import { describeUnlisted, findAddressProblem, mayConnect, showHost } from "./addresses";
 import { BODIES, type Message } from "./message";
 import { privateHosts } from "./private-hosts";
 import { type Answer, type Attempt, readAnswer } from "./read-answer";
@@ -38,9 +38,9 @@ export async function postMessage(
     return readAnswer(format, await post(url, hosts.includes(url.host), { headers, body, signal }));
   } catch (error) {
     if (error instanceof Error && error.message.includes("is not allowed"))
-      return { next: "drop", error: describeUnlisted(url.host) };
+      return { next: "drop", error: describeUnlisted(url) };
     const cause = signal.aborted ? `no answer in ${TIMEOUT_MS / 1000} s` : (errorCode(error) ?? "no answer");
-    return { next: "retry", error: `Could not reach ${url.host} (${cause}).` };
+    return { next: "retry", error: `Could not reach ${showHost(url)} (${cause}).` };
   }
 }
 

@@ -7,7 +7,7 @@ import type { Actor } from "@/server/auth";
 import { db, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { publicUrl } from "@/server/http";
-import { findAddressProblem } from "./addresses";
+import { findAddressProblem, showHost } from "./addresses";
 import { GAP_SECONDS, noteAttempt } from "./deliver";
 import { nextDigestAt } from "./digest-time";
 import { postMessage } from "./post-message";
@@ -102,7 +102,7 @@ export async function addWebhook(
     name,
     format,
     topics,
-    host: url.host,
+    host: showHost(url),
     sealed: await seal({ url: url.href, signingKey }),
     origin: await publicUrl(),
     timeZone: tz,

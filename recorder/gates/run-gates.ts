@@ -1,5 +1,5 @@
 import { digest, type HookAnswer } from "@/core/claude-code";
-import { fieldOf } from "@/core/claude-code/payload";
+import { awaitsSubagents } from "@/core/claude-code/waiting";
 import { type Due, withWords } from "@/core/gates";
 import { messageOf } from "../errors";
 import { type Hook, makeContext } from "../hook/handle-hook";
@@ -70,13 +70,7 @@ async function dispatch(runner: GateRunner, due: Due): Promise<void> {
       requestBriefing(project);
       return runSessionStartGates(runner, due);
     case "Stop":
-      // The agent is only waiting, and stops again when its subagents are done.
-      if (
-        payload.background_tasks?.some(
-          (task) => fieldOf(task, "type") === "subagent" && fieldOf(task, "status") === "running",
-        )
-      )
-        return;
+      if (awaitsSubagents(payload)) return;
       requestBriefing(project);
       // An agent that may only plan can fix nothing.
       if (payload.permission_mode !== "plan") await runStopGates(runner, due);

@@ -40,6 +40,8 @@ export interface Hook {
   needsOwnProcess: boolean;
   /** Gates run in the caller's environment, so the resident process must not answer this either. */
   due?: Due;
+  /** The event of a Stop whose gates have yet to run. */
+  stop?: HookEvent[];
 }
 
 /** Undefined where there is nothing to do. Both the resident process and the one-shot path start here. */
@@ -123,7 +125,8 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   const answer = verdict && answerFor(verdict, payload.tool_input);
   if (started && state.open(started, env.HOOKLINE_SCOPE ?? "project") === "taken")
     return keepDecision(answer);
-  store(recording, project, state);
+  if (event === "Stop" && hook.due) hook.stop = recording.events;
+  else store(recording, project, state);
   requestUsage(payload, project);
   if (event === "SessionEnd") state.forget();
 

@@ -25,6 +25,7 @@ export async function runOneShot(): Promise<void> {
   if (!hook) return noteHook(input, hook, 0);
   let answer = handleHook(hook);
   if (hook.due) answer = await (await import("../gates/run-gates")).runGates(hook, hook.due, answer);
+  if (hook.stop) (await import("./spool-stop")).spoolStop(hook, answer);
   if (reachesPerson(hook.payload))
     answer = await (await import("../notify/reach-person")).reachPerson(hook, answer);
   if (answer) writeSync(1, `${answer}\n`);

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { digest } from "@/core/claude-code";
-import { WAITING_NOTIFICATIONS } from "@/core/waiting";
+import { WAITING_NOTIFICATIONS } from "@/core/claude-code/waiting";
 import type { Hook } from "../hook/handle-hook";
 import { ageOf, claimFile, remove } from "../machine/files";
 import { privatePath } from "../machine/private-folder";

@@ -1,3 +1,4 @@
+import { goesOn } from "@/core/claude-code/waiting";
 import { askRemotely } from "../approval/ask-remotely";
 import type { Hook } from "../hook/handle-hook";
 import { notifyDesktop } from "./notify-desktop";
@@ -5,13 +6,11 @@ import { notifyDesktop } from "./notify-desktop";
 /** Takes what the hook would print, and gives what it is to print. No fault here changes that answer. */
 export async function reachPerson(hook: Hook, answer: string): Promise<string> {
   try {
-    const said: { decision?: string; hookSpecificOutput?: object } = JSON.parse(answer || "{}");
     if (hook.payload.hook_event_name === "PermissionRequest") {
       const added = await askRemotely(hook);
-      return added ? JSON.stringify({ ...said, ...added }) : answer;
+      return added ? JSON.stringify({ ...JSON.parse(answer || "{}"), ...added }) : answer;
     }
-    // A gate that holds the agent, or tells it something, means that it has not finished.
-    if (said.decision !== "block" && !said.hookSpecificOutput) await notifyDesktop(hook);
+    if (!goesOn(hook.payload, answer)) await notifyDesktop(hook);
     return answer;
   } catch {
     return answer;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { showInput } from "@/core/approval/show-input";
 import { compileTeamPatterns } from "@/core/redaction";
-import { findAddressProblem, mayConnect } from "@/features/notifications/addresses";
+import { findAddressProblem, mayConnect, showHost } from "@/features/notifications/addresses";
 import { nextDigestAt } from "@/features/notifications/digest-time";
 import { BODIES, collapse } from "@/features/notifications/message";
 import { readAnswer } from "@/features/notifications/read-answer";
@@ -96,6 +96,12 @@ test.each([
 
 // These addresses are only data: nothing connects to them.
 describe("the address guard", () => {
+  test.each([
+    ["hooks.slack.com", "hooks.slack.com"],
+    ["10.0.0.5:8065", "10.0.0.5:8065"],
+    ["eo4x9k2.m.example.net:8443", "….m.example.net:8443"],
+  ])("shows %s as %s", (host, shown) => expect(showHost(new URL(`https://${host}/secret`))).toBe(shown));
+
   test.each([
     [true, true, "93.184.216.34 2606:2800:220:1::1"],
     [

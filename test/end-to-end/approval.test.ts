@@ -40,6 +40,7 @@ describe.skipIf(!canRunClient)("Claude Code", () => {
 
   test("runs a call that is allowed, having asked once with both installs present", async () => {
     expect(machine.hookCommands("PermissionRequest")).toHaveLength(2);
+    expect(machine.readJson(".claude/settings.json").hooks.PermissionRequest[0].hooks[0].timeout).toBe(630);
     const running = attempt();
     const { id, call } = await phone.next();
     expect(call.fields).toEqual([{ name: "command", value: "touch made && echo it ran" }]);

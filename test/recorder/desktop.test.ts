@@ -2,6 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { randomId } from "../support/events";
+import { setGates } from "../support/gates";
 import { Machine } from "../support/machine";
 
 const NAME = 'a "b" $(touch x) <i>&';
@@ -87,6 +88,18 @@ test("on macOS, the text is an argument and no part of the script", async () => 
     "Claude Code waits for your input",
     `In ${NAME}`,
   ]);
+});
+
+test("an agent that a gate holds, or that waits for a subagent, has not finished", async () => {
+  await machine.run("notify", "on");
+  await machine.fire({ ...stop(), background_tasks: [{ type: "subagent", status: "running" }] });
+  await setGates(machine, [{ id: "ready", on: "stop", run: "test -f ready", stage: "block" }]);
+  expect((await machine.fire(stop())).answer.decision).toBe("block");
+  machine.write("ready", "");
+  await machine.fire(stop());
+  await expect.poll(titles).toEqual(["Hookline", "Claude Code finished"]);
+  const stops = machine.spooled().filter(({ kind }) => kind === "stop");
+  expect(stops.map(({ detail }) => detail)).toEqual(["unfinished", "unfinished", undefined]);
 });
 
 test("stays off where no notification can be shown", async () => {

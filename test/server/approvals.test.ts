@@ -32,7 +32,7 @@ describeOnEachDatabase("an approval request", (database) => {
     await server.dispose();
   });
 
-  function ask(fields: object = {}) {
+  function ask(fields: object = {}, token = owner.machineToken) {
     const call = {
       cwd: "/shop",
       fields: [{ name: "command", value: "make\nwhole-call-marker" }],
@@ -48,7 +48,7 @@ describeOnEachDatabase("an approval request", (database) => {
       waitSeconds: 60,
       ...fields,
     };
-    return server.request("POST", "/approvals", request, owner.machineToken);
+    return server.request("POST", "/approvals", request, token);
   }
   const open = async (fields?: object) => (await ask(fields)).body.id;
   const poll = async (id: string) =>
@@ -122,7 +122,10 @@ describeOnEachDatabase("an approval request", (database) => {
     receiver.close();
   });
 
-  test("is refused past the limits", async () => {
+  test("is refused past the limits, and from a CI agent", async () => {
+    expect((await ask({}, (await server.post("/tokens", { name: "ci", kind: "ci" })).token)).status).toBe(
+      403,
+    );
     expect((await ask({ waitSeconds: 601 })).status).toBe(400);
     const ids = await Promise.all(Array.from({ length: 20 }, () => open()));
     expect((await ask()).status).toBe(409);

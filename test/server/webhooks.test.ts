@@ -19,9 +19,9 @@ describeOnEachDatabase("webhooks", (database) => {
     await replica?.ready;
   });
   afterAll(async () => {
+    receiver.close();
     replica?.child.kill();
     await replica?.exited;
-    receiver.close();
     await server.dispose();
   });
 
@@ -126,6 +126,7 @@ describeOnEachDatabase("webhooks", (database) => {
       const stale = session.event({ kind: "stop", at: Date.now() - 11 * 60_000 });
       await send(
         stale,
+        session.event({ kind: "stop", detail: "unfinished" }),
         ...["auth_success", "idle_prompt", "permission_prompt"].map(notification),
         session.event({ kind: "stop" }),
       );
@@ -246,6 +247,23 @@ describeOnEachDatabase("webhooks", (database) => {
     expect(everything).toContain(receiver.host);
     expect(secrets.filter((secret) => everything.includes(secret))).toEqual([]);
   });
+
+  test.runIf(database === "postgres")(
+    "wait for the lease of a replica that died, then go on",
+    async ({ expect }) => {
+      const { got, send, block } = await setUp({});
+      const takeLease = () =>
+        server.inspect((query) =>
+          query(`UPDATE jobs SET holder = 'dead', due_at = now() + interval '2 s'
+          WHERE name = 'deliver-notices' AND due_at <= now() RETURNING due_at`),
+        );
+      let lease: any;
+      await expect.poll(async () => (lease = (await takeLease())[0])).toBeDefined();
+      await send(block());
+      await expect.poll(() => got.length).toBe(1);
+      expect(got[0].at).toBeGreaterThanOrEqual(lease.due_at.getTime());
+    },
+  );
 
   test("are not held up by one that hangs", async ({ expect }) => {
     const [hung, well] = [await setUp({}, receiver.inbox("hang")), await setUp({})];
