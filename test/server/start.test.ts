@@ -96,6 +96,7 @@ describeOnEachDatabase("a first start", (database) => {
       Int: "int4",
       Float: "float8",
       BigInt: "int8",
+      Decimal: "numeric",
       String: "text",
       Boolean: "bool",
       Json: "jsonb",
@@ -114,7 +115,7 @@ describeOnEachDatabase("a first start", (database) => {
       .filter((name) => name.endsWith(".prisma"))
       .map((name) => readFileSync(`prisma/${name}`, "utf8"))
       .join("\n");
-    const described = [...schema.matchAll(/^model \w+ \{([^}]*)\}/gm)].flatMap(([, body]) =>
+    const described = [...schema.matchAll(/^model \w+ \{([^]*?)^\}/gm)].flatMap(([, body]) =>
       [...body!.matchAll(/^ +(\w+) +(\w+)(\?|\[\])?(.*)$/gm)].flatMap(([, field, type, shape, rest]) => {
         const sqlType = NATIVE[/@db\.(\w+)/.exec(rest!)?.[1] ?? ""] ?? TYPES[type!];
         const column = `${/@@map\("(\w+)"/.exec(body!)![1]}.${/@map\("(\w+)"/.exec(rest!)?.[1] ?? field}`;
