@@ -1,6 +1,5 @@
 "use client";
 import { useQueryState } from "nuqs";
-import type { ReactElement } from "react";
 import { useFilters } from "@/features/analytics/client";
 import { HitActions } from "@/features/policies/client";
 import { TOKEN_LABELS } from "@/features/usage/client";
@@ -9,6 +8,7 @@ import { Badge, StageBadge } from "@/ui/badge";
 import { TextLink } from "@/ui/cells";
 import { CopyBlock } from "@/ui/copy-block";
 import { Dialog } from "@/ui/dialog";
+import { FactList } from "@/ui/fact-list";
 import { formatCount, formatDuration } from "@/ui/format";
 import { LoadError, Skeleton } from "@/ui/states";
 import { formatInstant } from "@/ui/time";
@@ -74,10 +74,7 @@ function EventDetails({ event }: { event: EventRow }) {
       </code>
     ));
 
-  const facts: Record<
-    string,
-    ReactElement | (ReactElement | string)[] | string | 0 | false | null | undefined
-  > = {
+  const facts = {
     Event: <Badge tone={tone}>{label}</Badge>,
     Kind: !gate && event.detail,
     Gate: gate && (
@@ -110,7 +107,9 @@ function EventDetails({ event }: { event: EventRow }) {
           {problem}
         </p>
       )),
-    "Refused by": event.refusedBy && REFUSER_LABELS[event.refusedBy],
+    "Refused by": event.refusedRule?.startsWith("gate:")
+      ? event.refusedRule.replace("gate:", "Gate ")
+      : event.refusedBy && REFUSER_LABELS[event.refusedBy],
     Then:
       event.next &&
       (filterLink(event.next.id && NEXT_LABELS[event.next.step], { event: event.next.id }) ??
@@ -164,16 +163,7 @@ function EventDetails({ event }: { event: EventRow }) {
         />
       )}
       {extra.excerpt && <CopyBlock label="Error lines" text={extra.excerpt} />}
-      <dl className="grid grid-cols-[8rem_1fr] gap-x-4 gap-y-2">
-        {Object.entries(facts)
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <div key={name} className="contents">
-              <dt className="text-muted">{name}</dt>
-              <dd className="min-w-0 space-y-1 wrap-anywhere">{value}</dd>
-            </div>
-          ))}
-      </dl>
+      <FactList facts={facts} />
       <CopyBlock label="Link to this event" text={`${useViewer().serverUrl}/events?event=${event.id}`} />
     </>
   );

@@ -1,6 +1,6 @@
 import { type Gate, GATE_ACTIONS, GATE_FIELD_TRIGGERS, stageOfGate } from "@/core/policy/gate-schema";
 import type { GateStage, GateTrigger } from "@/core/policy/stage";
-import { FIELD_LIST, type FieldName, type GateAction } from "./gate-words";
+import { FIELD_LIST, type FieldName, type GateAction, stageEffectsOf } from "./gate-words";
 
 /** A gate as its form holds it. What another trigger or action needs is kept, in case the person goes back. */
 export interface GateDraft {
@@ -15,7 +15,7 @@ export interface GateDraft {
 export const isAllowed = (field: keyof Gate, on: GateTrigger) =>
   GATE_FIELD_TRIGGERS[field]?.includes(on) ?? true;
 
-export const actionOf = (gate: Gate): GateAction =>
+const actionOf = (gate: Gate): GateAction =>
   GATE_ACTIONS.find((action) => gate[action] !== undefined) ?? "run";
 
 export function toDraft(gate: Gate): GateDraft {
@@ -30,16 +30,23 @@ export function toDraft(gate: Gate): GateDraft {
 }
 
 export function listFields({ on, action }: GateDraft) {
+  const unused = action === "prompt" ? ["cwd", "tries", "message", on !== "edit" && "files"] : [];
   return FIELD_LIST.filter(([name]) =>
-    GATE_ACTIONS.some((each) => each === name) ? name === action : isAllowed(name, on),
+    GATE_ACTIONS.some((each) => each === name)
+      ? name === action
+      : isAllowed(name, on) && !unused.includes(name),
   );
 }
+
+export const stageOfDraft = ({ action, stage }: GateDraft): GateStage =>
+  stage in stageEffectsOf(action) ? stage : "warn";
 
 const oneOrList = (items: string[]) => (items.length > 1 ? items : items[0]);
 
 /** Not yet checked. */
 export function fromDraft(draft: GateDraft): object {
-  const { id, on, action, stage, sources, texts } = draft;
+  const { id, on, action, sources, texts } = draft;
+  const stage = stageOfDraft(draft);
   const typed = listFields(draft).map(([name, { shape }]) => {
     const text = texts[name]?.trim();
     if (!text) return [name, undefined];

@@ -17,8 +17,14 @@ import { useChange } from "@/ui/api";
 import { CheckboxList } from "@/ui/checkbox-list";
 import { Dialog, DialogActions } from "@/ui/dialog";
 import { Form, type FormValues, SelectField, TextAreaField, TextField } from "@/ui/form";
-import { fromDraft, type GateDraft, isAllowed, listFields, toDraft } from "./gate-draft";
-import { ACTION_LABELS, type FieldName, GATE_STAGE_EFFECTS, type GateAction } from "./gate-words";
+import { fromDraft, type GateDraft, isAllowed, listFields, stageOfDraft, toDraft } from "./gate-draft";
+import {
+  ACTION_LABELS,
+  type FieldName,
+  GATE_STAGE_EFFECTS,
+  type GateAction,
+  stageEffectsOf,
+} from "./gate-words";
 import { RECIPES } from "./recipes";
 
 export interface GateEditorProps {
@@ -38,7 +44,8 @@ export default function GateEditor({ from: current, repoId, onClose }: GateEdito
   const [from] = useState(current);
   const [draft, setDraft] = useState(() => toDraft(from ?? { ...BLANK, stage: "log" }));
   const edit = (changes: Partial<GateDraft>) => setDraft({ ...draft, ...changes });
-  const { id, on, action, stage, sources, texts } = draft;
+  const { id, on, action, sources, texts } = draft;
+  const stage = stageOfDraft(draft);
 
   const save = useChange(async (value: FormValues) => {
     const gate = readGate(fromDraft(draft));
@@ -92,7 +99,9 @@ export default function GateEditor({ from: current, repoId, onClose }: GateEdito
               <div className="grid gap-4 sm:grid-cols-2">
                 <SelectField
                   label="Start from"
-                  onChange={({ target }) => setDraft(toDraft({ ...(RECIPES[target.value] ?? BLANK), stage }))}
+                  onChange={({ target }) =>
+                    setDraft(toDraft({ ...(RECIPES[target.value] ?? BLANK), stage: draft.stage }))
+                  }
                 >
                   <option value="">A blank gate</option>
                   {Object.keys(RECIPES).map((name) => (
@@ -148,7 +157,7 @@ export default function GateEditor({ from: current, repoId, onClose }: GateEdito
               <span className="font-medium">Stage</span>
               <StagePicker
                 label="Stage"
-                effects={GATE_STAGE_EFFECTS}
+                effects={stageEffectsOf(action)}
                 stage={stage}
                 onPick={(picked) => edit({ stage: picked })}
               />

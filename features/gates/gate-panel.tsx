@@ -10,10 +10,11 @@ import { useApi } from "@/ui/api";
 import { Button } from "@/ui/button";
 import { CountLink, TextLink } from "@/ui/cells";
 import { Dialog } from "@/ui/dialog";
+import { FactList } from "@/ui/fact-list";
 import { formatDuration, formatPercent, plural } from "@/ui/format";
 import { EmptyState, LoadError, Skeleton } from "@/ui/states";
 import { GateEditorButton } from "./gate-editor-button";
-import { ACTION_LABELS, FIELD_LIST, GATE_STAGE_EFFECTS } from "./gate-words";
+import { ACTION_LABELS, FIELD_LIST, GATE_STAGE_EFFECTS, stageEffectsOf } from "./gate-words";
 import type { GateList, GateRow } from "./list-gates";
 import { SLOW } from "./slow";
 
@@ -93,16 +94,7 @@ function GateDetails({ row }: { row: GateRow }) {
           for it. {SLOW[on].advice}
         </p>
       )}
-      <dl className="grid grid-cols-[8rem_1fr] gap-x-4 gap-y-2">
-        {Object.entries(facts)
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <div key={name} className="contents">
-              <dt className="text-muted">{name}</dt>
-              <dd className="min-w-0 whitespace-pre-wrap tabular-nums wrap-anywhere">{value}</dd>
-            </div>
-          ))}
-      </dl>
+      <FactList facts={facts} />
       {row.version !== null && <AdoptionNotice repoId={repoId} version={row.version} />}
       <TextLink href={href("/policy", { repo: repoId, show: "history" })} className="self-start underline">
         Versions, diffs and rollback
@@ -126,7 +118,7 @@ function GateActions({ row, definition }: { row: GateRow; definition: Gate }) {
         <span className="mr-auto flex">
           <StagePicker
             label={`Stage of ${id}`}
-            effects={GATE_STAGE_EFFECTS}
+            effects={stageEffectsOf(definition.prompt === undefined ? "run" : "prompt")}
             stage={stage}
             onPick={canSubmit ? setNext : undefined}
           />

@@ -9,6 +9,12 @@ export const GATE_STAGE_EFFECTS: Record<GateStage, string> = {
   block: "It runs, and the agent must fix a failure.",
 };
 
+/** Claude Code runs a prompt itself and reports nothing, so there is nothing to log. */
+export function stageEffectsOf(action: GateAction): Partial<Record<GateStage, string>> {
+  const { log: _log, ...told } = GATE_STAGE_EFFECTS;
+  return action === "prompt" ? told : GATE_STAGE_EFFECTS;
+}
+
 export const ACTION_LABELS: Record<GateAction, string> = {
   run: "Run a command",
   prompt: "Ask a model",

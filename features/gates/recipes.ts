@@ -28,7 +28,7 @@ export const RECIPES: Record<string, Gate> = {
   "Ask a model if the work is done": {
     id: "done",
     on: "stop",
-    prompt: "Is everything that the person asked for finished? $ARGUMENTS",
+    prompt: "Is everything that the person asked for finished?",
   },
   "Hold the turn on a review": { id: "review", on: "subagent-stop", agent: "code-reviewer", review: true },
   "Recent commits as context": { id: "recent-work", on: "session-start", run: "git log --oneline -10" },

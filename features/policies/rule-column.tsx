@@ -19,13 +19,20 @@ export function useRuleColumn<Row>(seedOf: (row: Row) => RowSeed): Column<Row>[]
 function RuleAction({ seed }: { seed: RowSeed }) {
   const { href } = useFilters();
   if (seed.kind === "rule") {
+    // A commit or push that a gate refused is credited to `gate:ID`.
+    const gate = /^gate:(.+)/.exec(seed.subject)?.[1];
+    const repo = seed.repoId ? { repo: seed.repoId } : {};
     return (
       <Link
         prefetch={false}
-        href={href(`/policy/${encodeURIComponent(seed.subject)}`, seed.repoId ? { repo: seed.repoId } : {})}
+        href={
+          gate
+            ? href("/gates", { ...repo, q: gate })
+            : href(`/policy/${encodeURIComponent(seed.subject)}`, repo)
+        }
         className={buttonClass({ look: "quiet", size: "small" })}
       >
-        Open rule
+        {gate ? "Open gate" : "Open rule"}
       </Link>
     );
   }

@@ -21,7 +21,7 @@ export function describeStage(stage: Stage, { rewrite }: Pick<PolicyRule, "rewri
 interface StagePickerProps<Choice extends Stage> {
   label: string;
   /** The stages on offer, with what each does. */
-  effects: Record<Choice, string>;
+  effects: Partial<Record<Choice, string>>;
   stage: Choice;
   /** Without it, the picker only shows the stage. */
   onPick?: ((stage: Choice) => void) | undefined;

@@ -57,14 +57,24 @@ export function buildTimeline(events: EventRow[], isActive: boolean): Turn[] {
       // The prompt for a corrected call shows what is to run.
       if (outcome && event.extra.rewrites) latestCalls.set(callKey(outcome), step);
       turn.steps.push(step);
+    } else if (kind === "gate") {
+      addGate(turn, event);
     } else if (kind !== "prompt" && !(kind === "outcome" && callId && startedIds.has(callId))) {
-      // A gate's event is made when its run ends.
-      const startMs = Math.max(Date.parse(turn.startedAt), Date.parse(at) - (event.durationMs ?? 0));
-      turn.steps.push({ event, startedAt: kind === "gate" ? new Date(startMs).toISOString() : at });
+      turn.steps.push({ event, startedAt: at });
     }
   }
   if (isActive) for (const step of open) step.openState = "running";
   return turns;
+}
+
+/** A gate's event is made when its run ends, and the end of a turn is recorded before its gates have had their say. */
+function addGate({ steps, startedAt }: Turn, event: EventRow): void {
+  const { gate } = event.extra;
+  const ending = gate?.on === "stop" && steps.at(-1)?.event.kind === "stop" ? steps.pop() : undefined;
+  const startMs = Math.max(Date.parse(startedAt), Date.parse(event.at) - (event.durationMs ?? 0));
+  steps.push({ event, startedAt: new Date(startMs).toISOString() });
+  const isSentBack = gate?.result === "failed" && gate.stage === "block" && !gate.gaveUp;
+  if (ending && !isSentBack) steps.push({ ...ending, startedAt: event.at });
 }
 
 /** A call's duration leaves out its wait, so the wait is what remains of the time from prompt to outcome. */

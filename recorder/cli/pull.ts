@@ -112,7 +112,7 @@ function write({ root, policy }: Project, next: Policy, isEdited: boolean) {
   };
 }
 
-/** What a version would let happen with nobody asked: gates' commands, and calls that skip their prompt. */
+/** What a version would let happen with nobody asked: gates' commands, rewrites, and calls that skip their prompt. */
 function describeNewPowers(before: Policy | undefined, after: Policy): string[] {
   const section = (heading: string, items: string[]) =>
     items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
@@ -121,10 +121,19 @@ function describeNewPowers(before: Policy | undefined, after: Policy): string[] 
     (command) => !known.includes(command) && !known.includes(command.replace(/ \(off\)$/, "")),
   );
   const allowed = listNewAllowed(before, after).map((entry) => JSON.stringify(entry));
+  const knownRewrites = listRewrites(before);
+  const rewrites = listRewrites(after).filter((rewrite) => !knownRewrites.includes(rewrite));
   return [
+    ...section("This version changes agents' commands on every teammate's machine:", rewrites),
     ...section("This version runs new commands on every teammate's machine:", commands),
     ...section("This version lets new calls run without a prompt on every teammate's machine:", allowed),
   ];
+}
+
+function listRewrites(policy: Policy | undefined): string[] {
+  return (policy?.rules ?? []).flatMap(({ id, rewrite = {} }) =>
+    Object.entries(rewrite).map(([from, to]) => `${id}: "${from}" becomes "${to}"`),
+  );
 }
 
 /** A gate that is `off` is listed too, as off: switching it on is then a change. */

@@ -6,6 +6,7 @@ import type { HookEvent } from "@/core/events/schema";
 import { type Due, findDue } from "@/core/gates/find-due";
 import { attempt, messageOf } from "../errors";
 import { GateMemory } from "../gates/gate-memory";
+import { areGatesTrusted, trustGates } from "../gates/trust";
 import { hasUserScope } from "../install/user-scope";
 import { realPath } from "../machine/files";
 import { findLogin } from "../machine/logins";
@@ -113,6 +114,7 @@ function judgeAndRecord(hook: Hook): HookAnswer | undefined {
   const state = new SessionState(payload.session_id);
   const isStart = event === "SessionStart";
   if (isStart) attempt(() => adoptUnconnectedEvents(project));
+  if (isStart && env.HOOKLINE_SCOPE === "project" && mayCorrect(hook)) trustGates(project);
   rememberPolicy(project);
   const findCommand = () =>
     ownCommand(installPaths(project.root).bundle, realPath(env.CLAUDE_PROJECT_DIR || project.root));
@@ -147,6 +149,11 @@ export function locate({ payload, env, project }: Pick<Hook, "payload" | "env" |
   return { checkout, place: placeAt(cwd, checkout?.root ?? project.root, env.TMPDIR) };
 }
 
+/** A rewrite decides what runs, so the person's own entry applies it only where it would run gates. */
+function mayCorrect({ env, project }: Hook): boolean {
+  return !!project.engine?.rewriters.size && (env.HOOKLINE_SCOPE !== "personal" || areGatesTrusted(project));
+}
+
 export function makeContext(hook: Hook, memory: SessionState, problems: string[]): RecordingContext {
   const { env, project } = hook;
   const { checkout, place } = locate(hook);
@@ -162,7 +169,9 @@ export function makeContext(hook: Hook, memory: SessionState, problems: string[]
     },
     policy: project.policy,
     engine: project.engine,
-    listNativeEntries: () => listNativeEntries(project.root, hook.payload.transcript_path),
+    listNativeEntries: mayCorrect(hook)
+      ? () => listNativeEntries(project.root, hook.payload.transcript_path)
+      : undefined,
     problems,
     memory,
   };

@@ -18,7 +18,10 @@ import { ADMIN, type Server, startServer } from "../support/server";
 
 test("every recipe is a valid gate, and comes through the form unchanged", () => {
   for (const recipe of Object.values(RECIPES))
-    expect(readGate(fromDraft(toDraft(recipe)))).toEqual({ ...recipe, stage: "warn" });
+    expect(readGate(fromDraft(toDraft({ ...recipe, stage: "log" })))).toEqual({
+      ...recipe,
+      stage: recipe.prompt ? "warn" : "log",
+    });
 });
 
 describe.skipIf(!chromiumPath)("in a browser", { timeout: 120_000 }, () => {

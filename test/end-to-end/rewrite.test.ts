@@ -1,8 +1,8 @@
 /** Corrected calls in the real client. `git push` is a stand-in that only notes its arguments. */
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { newMachine } from "../recorder/setup";
+import { connected, newMachine } from "../recorder/setup";
 import { drive } from "../support/drive-claude.mjs";
 import { canRunClient } from "../support/programs";
 
@@ -120,4 +120,25 @@ test("check shows what a line becomes, or why it stays", async () => {
     stage: "block",
     matches: [{ whyNotRewritten: expect.stringContaining("not written plainly") }],
   });
+});
+
+test("a rewrite from the server needs a yes, and the person's own entry applies it only in a trusted clone", async () => {
+  const { machine, server } = await connected();
+  server.publish({
+    ...server.versions[0]!,
+    rules: [{ id: "git-force-push", stage: "block", rewrite: LEASE }],
+  });
+  expect(await machine.cli(["pull"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('"-f" becomes "--force-with-lease"'),
+  });
+  await machine.run("pull", "--accept-gates");
+
+  machine.write("web/index.js", "");
+  rmSync(join(machine.privateFolder, "trusted"), { recursive: true });
+  const inSubfolder = async () =>
+    (await machine.fire(machine.bash("git push -f"), { launchedIn: "web" })).answer.hookSpecificOutput;
+  expect(await inSubfolder()).toMatchObject({ permissionDecision: "deny" });
+  await machine.fire(machine.payload("SessionStart-startup"));
+  expect(await inSubfolder()).toMatchObject({ updatedInput: { command: "git push --force-with-lease" } });
 });
