@@ -1,8 +1,8 @@
 "use client";
 import { sendJson, useApi, useChange } from "@/ui/api";
-import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
-import { ErrorText, Form, type FormValues, TextField } from "@/ui/form";
+import { Form, type FormValues, TextField } from "@/ui/form";
+import { SaveActions } from "@/ui/save-actions";
 import { LoadError, Skeleton } from "@/ui/states";
 import { useViewer } from "@/ui/viewer";
 
@@ -30,13 +30,7 @@ export function PrivateHostsCard() {
               hint="The server calls no other private address. Any member's webhook may use these, over HTTP too."
               onChange={save.reset}
             />
-            <ErrorText error={save.error} />
-            <div className="flex items-center gap-3">
-              <Button type="submit" disabled={save.isPending}>
-                Save hosts
-              </Button>
-              <output className="text-muted">{save.isSuccess && "Saved"}</output>
-            </div>
+            <SaveActions label="Save hosts" save={save} />
           </Form>
         )}
       </div>

@@ -1,9 +1,9 @@
 "use client";
 import type { AllowedDomains } from "@/server/auth";
 import { sendJson, useApi, useChange } from "@/ui/api";
-import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
-import { ErrorText, Form, type FormValues, SelectField, TextField } from "@/ui/form";
+import { Form, type FormValues, SelectField, TextField } from "@/ui/form";
+import { SaveActions } from "@/ui/save-actions";
 import { LoadError, Skeleton } from "@/ui/states";
 import { useViewer } from "@/ui/viewer";
 import type { Account } from "./account";
@@ -56,13 +56,7 @@ function DomainsForm({ domains, role, providerNames }: AllowedDomains & { provid
             <option value="member">Member</option>
           </SelectField>
         </div>
-        <ErrorText error={save.error} />
-        <div className="flex items-center gap-3">
-          <Button type="submit" disabled={save.isPending}>
-            Save domains
-          </Button>
-          <output className="text-muted">{save.isSuccess && "Saved"}</output>
-        </div>
+        <SaveActions label="Save domains" save={save} />
       </Form>
     </div>
   );
