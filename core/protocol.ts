@@ -69,6 +69,6 @@ export interface Briefing {
   fragileFiles: { path: string; edits: number; breaks: number }[];
   /** At most 10 lines for CLAUDE.md, the best first. `evidence` is a short sentence. */
   suggestions: { line: string; evidence: string }[];
-  /** The team's, each model's newest first, for the cost in a turn's summary. */
+  /** With `prices=true`. The team's, each model's newest first, for the cost in a turn's summary. */
   prices?: PriceRow[];
 }

@@ -108,7 +108,7 @@ export class Api {
   async getBriefing(repoKey: string): Promise<Briefing> {
     return this.read(
       briefingSchema,
-      await this.request("GET", `/api/v1/briefing?repo=${encodeURIComponent(repoKey)}`),
+      await this.request("GET", `/api/v1/briefing?prices=true&repo=${encodeURIComponent(repoKey)}`),
     );
   }
 

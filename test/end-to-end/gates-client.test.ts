@@ -1,11 +1,12 @@
 /** Gates in the real client, against a scripted model. The only pushes go to a scratch bare remote. */
 import { resolve } from "node:path";
-import { describe, expect, test } from "vitest";
-import { connected, installed } from "../recorder/setup";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { connected, installed, newMachine } from "../recorder/setup";
 import { drive } from "../support/drive-claude.mjs";
 import { gateEvents, isRunning, resultsOf, setGates } from "../support/gates";
 import type { Machine } from "../support/machine";
 import { canRunClient } from "../support/programs";
+import { ADMIN, startServer } from "../support/server";
 
 const bash = (command: string) => ({ tools: [{ name: "Bash", input: { command } }] });
 const write = (machine: Machine, path: string, content: string) => ({
@@ -153,6 +154,38 @@ describe.skipIf(!canRunClient)("gates in the real client", () => {
     }
     const once = ["start passed", "format passed", "commit passed", "hang timeout"];
     expect(resultsOf(machine)).toEqual([...once, ...once]);
+  });
+
+  test("a failed gate is a break on the real server, whose briefing and prices reach the next session", async () => {
+    const server = await startServer();
+    onTestFinished(() => server.dispose());
+    const machine = newMachine();
+    await machine.connect({ url: server.url, token: ADMIN.token });
+    const gates = [
+      { id: "brief", on: "session-start", brief: true },
+      { id: "syntax", on: "stop", run: "node --check cart.js", stage: "block" },
+    ];
+    await setGates(machine, gates, { summary: true });
+    const first = await runClient(machine, [
+      write(machine, "cart.js", "let;;(\n"),
+      { text: "Done." },
+      bash("echo 'let a;' >cart.js"),
+    ]);
+    expect(first.told).toMatch(/Try 1 of 3.*cart\.js:\d/);
+    await machine.run("flush");
+    expect((await server.get("/files")).rows).toMatchObject([{ path: "cart.js", breaks: 1, unrepaired: 0 }]);
+
+    const model = first.turns[0].model;
+    const price = { input: 1000, output: 1000, cacheWrite5m: 1000, cacheWrite1h: 1000, cacheRead: 1000 };
+    await server.post("/prices", { model, fromDay: "2026-01-01", ...price });
+    await machine.run("init");
+    const second = await runClient(machine, []);
+    expect(second.told).toContain("cart.js (breaks: 1, edits: 2)");
+    expect(second.shown).toMatch(/Files changed: none[^]*Tokens: 1,350, about \$1\.35/);
+    expect(resultsOf(machine).filter((line) => line.startsWith("syntax"))).toEqual([
+      "syntax failed",
+      "syntax passed",
+    ]);
   });
 
   test("a reviewer in the background cannot keep a turn going for ever", async () => {

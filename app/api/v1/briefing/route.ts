@@ -1,8 +1,14 @@
 import * as v from "valibot";
 import { getBriefing } from "@/features/suggestions";
+import { listPrices } from "@/features/usage";
 import { ANY_CREDENTIAL, queryText, route } from "@/server/http";
 
+const querySchema = v.object({ repo: queryText, prices: v.optional(v.picklist(["true", "false"])) });
+
 export const GET = route(
-  { access: "viewer", credentials: ANY_CREDENTIAL, query: v.object({ repo: queryText }) },
-  ({ query }) => getBriefing(query.repo),
+  { access: "viewer", credentials: ANY_CREDENTIAL, query: querySchema },
+  async ({ query }) => ({
+    ...(await getBriefing(query.repo)),
+    ...(query.prices === "true" && { prices: await listPrices() }),
+  }),
 );
