@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { filled, pages } from "../support/app-routes";
 import { type Browser, cellsOf, openPage, see, signInOnPage, startBrowser } from "../support/browser";
 import { CLIENT, startGithubStandIn, startOidcProvider } from "../support/identity-providers";
 import { chromiumPath } from "../support/programs";
@@ -9,7 +10,7 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
   let server: Server, browser: Browser;
   let oidc: Awaited<ReturnType<typeof startOidcProvider>>,
     github: Awaited<ReturnType<typeof startGithubStandIn>>;
-  const pages: Page[] = [];
+  const opened: Page[] = [];
 
   beforeAll(async () => {
     [oidc, github, browser] = await Promise.all([startOidcProvider(), startGithubStandIn(), startBrowser()]);
@@ -27,7 +28,7 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
     await server.post("/allowed-domains", { domains: ["acme.example"] });
   });
   afterEach(async () => {
-    for (const page of pages.splice(0)) await page.context().close();
+    for (const page of opened.splice(0)) await page.context().close();
     expect(browser.errors.splice(0)).toEqual([]);
   });
   afterAll(async () => {
@@ -38,7 +39,7 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
 
   async function visit(path: string) {
     const page = await browser.newPage(server.url);
-    pages.push(page);
+    opened.push(page);
     await page.goto(path);
     return page;
   }
@@ -241,6 +242,14 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
     await page.keyboard.press("Enter");
     await see(page.getByText("Changed just now")).toBeVisible();
     await see(page.getByText("Only this one")).toBeVisible();
+  });
+
+  test("no page breaks the content security policy, or logs any other error", async () => {
+    const page = await withPassword(ADMIN, "/settings/team");
+    for (const { path } of pages) {
+      await openPage(page, filled(path));
+      expect.soft(browser.errors.splice(0), path).toEqual([]);
+    }
   });
 
   test("a page runs no script that was put into its markup", async () => {

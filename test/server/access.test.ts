@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
-import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasRole, type Role } from "@/core/roles";
+import { filesNamed, filled, methodsOf, pages, routeFiles, routes, sourceOf } from "../support/app-routes";
 import {
   ADMIN,
   addPerson,
@@ -16,34 +16,7 @@ import {
   startServer,
 } from "../support/server";
 
-const filesNamed = (name: RegExp) =>
-  readdirSync("app", { recursive: true, encoding: "utf8" }).filter((file) => name.test(file));
-const sourceOf = (file: string) => readFileSync(join("app", file), "utf8");
-const pathOf = (file: string) =>
-  join("/", dirname(file))
-    .replace(/\/\([\w-]+\)/g, "")
-    .replace(/\[(\w+)\]/g, "{$1}") || "/";
-const filled = (path: string) => path.replace(/\{\w+\}/g, "999");
 const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
-
-/** Read from the source and not from the server, which knows only of routes that declare their access. */
-const routeFiles = filesNamed(/\broute\.\w+$/).filter((file) => !file.startsWith("api/auth/[...nextauth]"));
-const methodsOf = (file: string) =>
-  new Set(sourceOf(file).match(/\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\b(?= *[=(,}:])/g));
-const routes = routeFiles.flatMap((file) =>
-  [...methodsOf(file)].map((method) => `${method} ${pathOf(file)}`),
-);
-
-const sections = [
-  ...sourceOf("(dashboard)/settings/sections.ts").matchAll(/slug: "([\w-]+)",[^}]*?access: "(\w+)"/g),
-];
-const pages = [
-  ...filesNamed(/\bpage\.\w+$/).map((file) => ({
-    path: pathOf(file),
-    access: sourceOf(file).includes("await requireSignIn(") ? "viewer" : undefined,
-  })),
-  ...sections.map(([, slug, access]) => ({ path: `/settings/${slug}`, access })),
-];
 
 /* What is open to each of the least trusted callers. A new route joins one of these lists only on purpose. */
 const OPEN_PAGES = ["/invite/{secret}", "/sign-in"];
