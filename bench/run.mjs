@@ -39,11 +39,11 @@ const BENCHMARKS = new Map([
   ["hook", () => benchLatency(rounds)],
   ["hook-memory", benchMemory],
   ["hook-client", benchClient],
-  onDataSet("embedded", "10k", 1.2e4),
-  onDataSet("embedded", "1M", 1.1e6),
-  onDataSet("postgres", "10k", 1.2e4),
-  onDataSet("postgres", "1M", 1.1e6),
-  onDataSet("postgres", "10M", 1.1e7),
+  onDataSet("embedded", "10k", 1.1e4),
+  onDataSet("embedded", "1M", 1.04e6),
+  onDataSet("postgres", "10k", 1.1e4),
+  onDataSet("postgres", "1M", 1.04e6),
+  onDataSet("postgres", "10M", 1.03e7),
 ]);
 
 const isWrong =

@@ -1,4 +1,5 @@
 /** A made-up company's events: 300 people in three time zones, 50 repositories of very different sizes, a long tail of everything. */
+import { createHash } from "node:crypto";
 import { type Random, seededRandom } from "@/server/demo/random";
 import { DAY_MS, listVersions, type SampleVersion } from "@/server/demo/sample-team";
 import { type Stack, STACKS, WORDS } from "@/server/demo/stacks";
@@ -99,9 +100,13 @@ export function makeTeam(nowMs: number) {
         fixed[`zzd${place}`] = file.slice(0, file.lastIndexOf("/"));
       }
       const words: Record<number, { name: string; script: string }> = {};
-      for (const { afterMs, call, pieces } of played) {
-        let json = `{"id":"${random.hex(32)}","at":${startAt + afterMs},"session":"${session}",`;
-        for (const [place, piece] of pieces.entries()) {
+      const ids = createHash("shake128", { outputLength: played.length * 16 })
+        .update(session)
+        .digest("hex");
+      for (const [order, { afterMs, call, pieces }] of played.entries()) {
+        let json = `{"id":"${ids.slice(order * 32, order * 32 + 32)}","at":${startAt + afterMs},"session":"${session}",`;
+        for (let place = 0; place < pieces.length; place++) {
+          const piece = pieces[place] ?? "";
           if (place % 2 === 0) json += piece;
           else
             json +=
@@ -134,7 +139,9 @@ export function makeTeam(nowMs: number) {
    */
   function* listBatches(seed: number, total: number, days = DAYS): Generator<Batch> {
     const people = Array.from({ length: PEOPLE }, (_, index) => makePerson(index, seed));
-    const sample = STACKS.flatMap((_, stack) => templatesFor(stack, nowMs));
+    const sample = [0.1, 0.3, 0.5, 0.7, 0.9].flatMap((share) =>
+      STACKS.flatMap((_, stack) => templatesFor(stack, nowMs - share * days * DAY_MS)),
+    );
     const sessionsADay =
       total / days / PEOPLE / (sample.reduce((sum, { events }) => sum + events.length, 0) / sample.length);
     const waiting = people.map((): string[] => []);

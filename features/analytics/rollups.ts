@@ -4,9 +4,6 @@ import { cover, grainsOf, QUARTER, type Span } from "./grains";
 import type { MeasureName } from "./measure-names";
 import { countedRows, countsToward, MEASURES } from "./measures";
 
-/** For each repository. Past this, reading all of its keys is quicker. */
-const MAX_LOOK_UPS = 60;
-
 type Names = [MeasureName, ...MeasureName[]];
 
 interface Detail {
@@ -32,22 +29,14 @@ function listSpans(slice: Slice, name: MeasureName, { byQuarter, byRepo }: Detai
   return cover(fromMs, snap(slice.toMs), grains);
 }
 
-/** Naming each bucket lets the index go straight to a few keys within it. */
-function inBuckets({ fromMs, toMs }: Span, minutes: number, { keys }: Detail): Sql {
-  const size = minutes * 60_000;
-  const length = (toMs - fromMs) / size;
-  if (!keys || keys.length * length > MAX_LOOK_UPS)
-    return sql`bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)}`;
-  return sql`bucket = ANY (${Array.from({ length }, (_, index) => new Date(fromMs + index * size))}::timestamptz[])`;
-}
-
 const hasKey = ({ keys }: Detail) => (keys ? sql`key = ANY (${keys}::text[])` : sql`true`);
 
-function fromRollups(slice: Slice, names: Names, span: Span, minutes: number, detail: Detail): Sql {
+function fromRollups(slice: Slice, names: Names, { fromMs, toMs, minutes }: Span, detail: Detail): Sql {
   const repoId = slice.repoId ?? (minutes === QUARTER && !detail.byRepo ? 0 : undefined);
   return sql`SELECT bucket, repo_id, measure, key, part, count, amount, people FROM rollups
     WHERE segment_id = ${slice.segmentId} AND minutes = ${minutes} AND measure IN (${join(names)})
-      AND repo_id = ${repoId ?? sql`ANY (ARRAY(SELECT id FROM repos))`} AND ${inBuckets(span, minutes, detail)} AND ${hasKey(detail)}`;
+      AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)}
+      AND ${repoId === undefined ? sql`repo_id > 0` : sql`repo_id = ${repoId}`} AND ${hasKey(detail)}`;
 }
 
 function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: Detail): Sql {
@@ -59,10 +48,11 @@ function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: 
   const bucket = MEASURES[names[0]].isCharted
     ? sql`greatest(date_bin('15 minutes', at, 'epoch'), ${from})`
     : from;
+  const inHours = sql`hour_of(at) >= hour_of(${from}) AND hour_of(at) < ${new Date(toMs)}`;
   return sql`
     SELECT bucket, repo_id, measure COLLATE "C", key, part, count, amount, with_person('', person_id) AS people FROM (
       SELECT ${bucket} AS bucket, scope_id, measure, key, part, count(*)::int AS count, sum(amount) AS amount
-      FROM (SELECT * FROM events WHERE ${inSlice({ ...slice, fromMs, toMs }, "at")} AND (${counts})) e, ${countedRows(names)}
+      FROM (SELECT * FROM events WHERE ${inHours} AND ${inSlice({ ...slice, fromMs, toMs }, "at")} AND (${counts})) e, ${countedRows(names)}
       WHERE ${hasKey(detail)} GROUP BY 1, 2, 3, 4, 5
     ) counted LEFT JOIN scopes ON scopes.id = scope_id`;
 }
@@ -75,7 +65,7 @@ export function measured(slice: Slice, names: Names, detail: Detail = {}): Sql {
   const queries = listSpans(slice, names[0], detail).map((span) =>
     span.minutes === undefined
       ? fromEvents(slice, names, span, detail)
-      : fromRollups(slice, names, span, span.minutes, detail),
+      : fromRollups(slice, names, span, detail),
   );
   return queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`;
 }

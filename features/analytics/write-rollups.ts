@@ -47,10 +47,10 @@ export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Cha
         CASE WHEN bool_or(counts_people) THEN (SELECT with_person('', ${personId})) END AS people
       FROM finest JOIN places USING (scope_id)
       JOIN (VALUES ${raw(LEVELS)}) levels (measure, minutes, is_by_repo, is_segmented, counts_people) USING (measure)
-      WHERE is_segmented OR segment_id = 0 GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 4, 5, 6, 7
+      WHERE is_segmented OR segment_id = 0 GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 5, 4, 6, 7
     )
     SELECT * FROM sums WHERE (SELECT ${raw(TAKE_TURN)} IS NOT NULL FROM sums LIMIT 1)
-    ON CONFLICT (segment_id, minutes, measure, repo_id, bucket, key, part) DO UPDATE SET
+    ON CONFLICT (segment_id, minutes, measure, bucket, repo_id, key, part) DO UPDATE SET
       count = rollups.count + excluded.count,
       amount = coalesce(rollups.amount + excluded.amount, rollups.amount, excluded.amount),
       people = CASE WHEN rollups.people IS NOT NULL THEN with_person(rollups.people, ${personId}) END`;

@@ -49,7 +49,7 @@ export async function describeSamples(hits: Hit[]): Promise<BacktestSample[]> {
       AS hit (at timestamptz, session int, tool text, target text, part text),
     LATERAL (
       SELECT id, call_id, scope_id FROM events
-      WHERE at = hit.at AND session_id = session AND kind = 'call' AND tool = hit.tool
+      WHERE at = hit.at AND hour_of(events.at) = hour_of(hit.at) AND session_id = session AND kind = 'call' AND tool = hit.tool
         AND target IS NOT DISTINCT FROM hit.target LIMIT 1
     ) e JOIN scopes ON scopes.id = scope_id JOIN people ON people.id = person_id
     ORDER BY hit.at DESC`;
