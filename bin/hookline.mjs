@@ -7,6 +7,9 @@ const [name = "", ...args] = process.argv.slice(2);
 // Each file in server/commands/ is built to one of these.
 const consoleCommand = new URL(`command-${encodeURIComponent(name)}.mjs`, dist);
 
+// The migration library would leave a cache folder in /tmp, for files of a kind that Hookline does not have.
+process.env.JITI_FS_CACHE = "false";
+
 if (name === "serve") {
   /** @type {typeof import("../server/start/serve")} */
   const { serve } = await import(new URL("serve.mjs", dist).href);

@@ -1,7 +1,7 @@
 // @ts-check
 // Builds dist/: the recorder, the server's start-up, and the web app.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { buildRecorder } from "./build-recorder.mjs";
@@ -38,12 +38,11 @@ await buildRecorder("dist/hookline.mjs");
 cpSync("dist/hookline.mjs", "dist/web/public/hookline.mjs");
 
 for (const old of readdirSync("dist").filter((name) => /^(chunk|command)-/.test(name))) rmSync(`dist/${old}`);
-const commands = existsSync("server/commands") ? readdirSync("server/commands") : [];
 await build({
   entryPoints: [
     { in: "server/start/serve.ts", out: "serve" },
     { in: "server/database/embedded-worker.ts", out: "embedded-worker" },
-    ...commands.map((file) => ({
+    ...readdirSync("server/commands").map((file) => ({
       in: `server/commands/${file}`,
       out: `command-${basename(file, ".ts")}`,
     })),

@@ -1,5 +1,6 @@
 import type { ProviderConfig } from "./auth/access-config";
 import type { Prisma, PrismaClient } from "./database/generated/client";
+import type { DatabaseWatch } from "./database/watch";
 
 export interface Runtime {
   database: PrismaClient;
@@ -10,6 +11,8 @@ export interface Runtime {
   publicUrl: string | undefined;
   providers: ProviderConfig[];
   isDemo: boolean;
+  /** Only a server has one. */
+  watch?: DatabaseWatch;
 }
 
 // Start-up and Next's routes are separate bundles, and the embedded database allows one connection in all.

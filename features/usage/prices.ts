@@ -88,13 +88,15 @@ export async function loadPricing() {
         costUsd: null,
         unpricedTokens: 0,
       };
+      // Whole numbers, whose sum does not depend on the order in which a database gives the rows.
+      let nanoUsd: number | null = null;
       for (const sum of sums) {
         const price = priceOf(sum);
         spend[sum.kind] += sum.tokens;
-        if (price) spend.costUsd = (spend.costUsd ?? 0) + (sum.tokens * price[sum.kind]) / 1e6;
+        if (price) nanoUsd = (nanoUsd ?? 0) + Math.round(sum.tokens * price[sum.kind] * 1000);
         else spend.unpricedTokens += sum.tokens;
       }
-      return { ...spend, costUsd: spend.costUsd && Math.round(spend.costUsd * 1e6) / 1e6 };
+      return { ...spend, costUsd: nanoUsd && Math.round(nanoUsd / 1000) / 1e6 };
     },
   };
 }

@@ -24,18 +24,18 @@ import { uninstall } from "./uninstall";
 import { upgrade } from "./upgrade";
 import { validate } from "./validate";
 
-/** The package's `bin` runs this itself, so only a recorder on its own gets here. */
-const serve: Command = {
-  usage: "[--port N] [--host H] [--data DIR] [--demo]",
-  summary: "Run the server and its dashboard.",
+/** The package's `bin` runs these itself, so only a recorder on its own gets here. */
+const ofServer = (usage: string, summary: string): Command => ({
+  usage,
+  summary,
   run() {
     throw new Error("This file is only the recorder. Install the hookline package to run a server.");
   },
-};
+});
 
 const COMMANDS = new Map(
   Object.entries({
-    serve,
+    serve: ofServer("[--port N] [--host H] [--data DIR] [--demo]", "Run the server and its dashboard."),
     init,
     login,
     import: importCommand,
@@ -55,6 +55,12 @@ const COMMANDS = new Map(
     stop,
     logout,
     uninstall,
+    backup: ofServer("FILE [--data DIR]", "Write all of a server's data to one file."),
+    restore: ofServer("FILE [--replace] [--data DIR]", "Load a backup into a server's database."),
+    "reset-password": ofServer(
+      "EMAIL [--data DIR]",
+      "Give a person a new password, on the server's machine.",
+    ),
   }),
 );
 
@@ -86,7 +92,7 @@ function printHelp(): void {
     "",
     "Usage: hookline COMMAND [OPTIONS]",
     "",
-    ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(11)}${summary}`),
+    ...[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(16)}${summary}`),
     "",
     `For a command's options, run: ${ownCommand()} COMMAND --help`,
   );

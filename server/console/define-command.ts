@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
+import { constants } from "node:os";
 import { parseArgs } from "node:util";
 import type { Storage } from "../database/connect";
-import { hasEmbedded } from "../database/embedded";
+import { hasEmbedded, postgresFolderIn } from "../database/embedded";
 import { StartError } from "../errors";
 import { startLog } from "../observability/start-log";
 import { readStorage } from "../start/config";
@@ -55,6 +57,9 @@ export function defineCommand<Switch extends string = never>(definition: Definit
     }
     try {
       startLog("warn");
+      // By way of `exit`, so that its listeners delete half-written files.
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+        process.on(signal, () => process.exit(128 + constants.signals[signal]));
       const storage = chooseStorage(input.data);
       const { text, ...fields } = await definition.run({
         operand: input.operand,
@@ -74,6 +79,16 @@ function chooseStorage(data: string | undefined): Storage {
   if (data && storage.databaseUrl && hasEmbedded(storage.dataFolder)) {
     throw new StartError(
       "Both --data and DATABASE_URL name a database: leave out the one that you do not mean.",
+    );
+  }
+  const isRoot = process.getuid?.() === 0;
+  if (
+    !storage.databaseUrl &&
+    isRoot &&
+    statSync(postgresFolderIn(storage.dataFolder), { throwIfNoEntry: false })?.uid
+  ) {
+    throw new StartError(
+      `Root would leave files in ${storage.dataFolder} that its server cannot open: run this as the folder's owner.`,
     );
   }
   return storage;

@@ -69,7 +69,7 @@ export async function startEmbedded(dataFolder: string, lock: FolderLock): Promi
 /** Reaches the database through the process that holds `dataFolder`, which waits until this is closed. */
 export function borrowEmbedded(dataFolder: string): Connections {
   const pool = poolAt(socketIn(dataFolder, "lock"));
-  return { pool, close: () => pool.end() };
+  return { pool, close: async () => (pool.ending ? undefined : pool.end()) };
 }
 
 function poolAt(socketPath: string): pg.Pool {

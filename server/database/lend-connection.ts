@@ -22,11 +22,14 @@ export async function lendConnection(guest: Socket, pool: Pool, databasePath: st
     const database = new FolderSocket(databasePath).connect();
     const closed = new Promise((resolve) => database.on("close", resolve));
     database.on("error", () => {}).on("close", () => guest.destroy());
-    guest.setTimeout(MAX_IDLE_MS, () => guest.destroy()).on("close", () => database.destroy());
+    guest.on("timeout", () => guest.destroy()).on("close", () => database.destroy());
     guest.pipe(database).pipe(guest);
+    // The clock runs only while it is the guest's turn to speak.
+    guest.on("data", () => guest.setTimeout(0));
+    database.on("data", () => guest.setTimeout(MAX_IDLE_MS));
     await closed;
-    // This waits until a transaction that the guest left open has been rolled back.
-    await own.query("RESET search_path; SELECT pg_advisory_unlock_all()");
+    // The session is shared, and a guest that was killed may have left any of these behind.
+    await own.query("ROLLBACK; RESET search_path; SELECT pg_advisory_unlock_all()");
   } finally {
     own.release();
   }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdir, rm } from "node:fs/promises";
+import { access, constants, mkdir, rm } from "node:fs/promises";
 import { createServer, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import lockfile from "proper-lockfile";
@@ -20,6 +20,8 @@ export const socketIn = (folder: string, name: "lock" | "database") => join(fold
 export async function lockFolder(folder: string): Promise<FolderLock | undefined> {
   const socketPath = socketIn(folder, "lock");
   if (await isListening(socketPath)) return undefined;
+  // Taking the turn would retry any failure for a minute.
+  await access(folder, constants.W_OK);
   // Two starts after a crash must not both replace the dead socket.
   const endTurn = await lockfile.lock(join(folder, "starting"), { realpath: false, retries: 6 });
   try {

@@ -39,14 +39,12 @@ export function refuseNewer(migrations: string[], subject: string): void {
 }
 
 /** Applies the missing migrations, or the first `count` of them, all or none. */
-export async function migrate(
-  connection: ClientBase,
-  databaseName: string,
-  options: { schema?: string; count?: number } = {},
-): Promise<void> {
+export async function migrate(connection: ClientBase, databaseName: string, count = Infinity): Promise<void> {
   refuseNewer(await appliedMigrations(connection), databaseName);
+  const { rows } = await connection.query<{ name: string | null }>("SELECT current_schema() AS name");
   await runner({
-    ...options,
+    count,
+    migrationsSchema: rows[0]?.name ?? "public",
     dbClient: connection,
     dir: FOLDER,
     direction: "up",

@@ -1,7 +1,21 @@
+import { errorCode } from "../errors";
 import { log } from "../observability/log";
+import { runtime } from "../runtime";
+import { RETRY_AFTER_SECONDS, UNAVAILABLE } from "./unavailable";
 
 /** The answer to an error that no route expected. */
-export function answerFault(err: unknown): Response {
+export async function answerFault(err: unknown): Promise<Response> {
+  if (await runtime().watch?.wasLost()) return unavailable(UNAVAILABLE.database);
+  if (hasWaitedTooLong(err)) return unavailable(UNAVAILABLE.busy);
   log().error({ err }, "A request failed");
   return Response.json({ error: "The server failed. Try again; its log has the cause." }, { status: 500 });
+}
+
+/** Prisma's code is for a transaction that timed out. The pool's own timeout has only its words. */
+function hasWaitedTooLong(error: unknown): boolean {
+  return errorCode(error) === "P2028" || String(error).includes("timeout exceeded when trying to connect");
+}
+
+function unavailable(error: string): Response {
+  return Response.json({ error }, { status: 503, headers: { "retry-after": String(RETRY_AFTER_SECONDS) } });
 }

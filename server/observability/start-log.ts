@@ -13,7 +13,8 @@ export function startLog(level: (typeof LOG_LEVELS)[number] = process.stderr.isT
       formatters: { level: (label) => ({ level: label }) },
       serializers: { err: (error: unknown) => describeError(error) },
     },
-    destination({ fd: 2, sync: true }),
+    // A full disk loses lines of the log, and must not end the server.
+    destination({ fd: 2, sync: true, maxLength: 1024 * 1024 }).on("error", () => {}),
   );
   setLog(logger);
   // Next reports a page's failure to the console, with whatever the error quotes.

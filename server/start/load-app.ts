@@ -1,10 +1,18 @@
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import type createNext from "next";
 
+export interface App {
+  handle(this: void, request: IncomingMessage, response: ServerResponse): Promise<void>;
+  /** The pattern that `path` matches, such as `/invite/[secret]`, or "other". */
+  routeOf(path: string): string;
+}
+
+type RoutesManifest = Record<"staticRoutes" | "dynamicRoutes", { page: string; regex: string }[]>;
+
 /** Loads Next's standalone build as a request handler, so that the port and the shutdown stay ours. */
-export async function loadApp(origin: string, port: number): Promise<RequestListener> {
+export async function loadApp(origin: string, port: number): Promise<App> {
   const folder = new URL("./web/", import.meta.url);
   const require = createRequire(folder);
   const { config }: { config: object } = require("./.next/required-server-files.json");
@@ -21,6 +29,13 @@ export async function loadApp(origin: string, port: number): Promise<RequestList
   const { log } = console;
   console.log = () => {};
   await app.prepare().finally(() => (console.log = log));
-  const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  const { staticRoutes, dynamicRoutes }: RoutesManifest = require("./.next/routes-manifest.json");
+  const routes = [...staticRoutes, ...dynamicRoutes].map(({ page, regex }) => ({
+    page,
+    pattern: new RegExp(regex),
+  }));
+  return {
+    handle: app.getRequestHandler(),
+    routeOf: (path) => routes.find(({ pattern }) => pattern.test(path))?.page ?? "other",
+  };
 }

@@ -1,22 +1,28 @@
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
-import type { RequestListener } from "node:http";
 import { isIPv6 } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reportFailure } from "../console/report-failure";
 import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
+import { ALWAYS_UP, watchPostgres } from "../database/watch";
 import type { TeamSize } from "../demo/sample-team";
 import { guardRequests } from "../http/guard-requests";
 import { startMaintenance, tendEmbedded } from "../jobs/maintenance";
+import { log } from "../observability/log";
 import { startLog } from "../observability/start-log";
 import { setRuntime } from "../runtime";
 import { type Config, readConfig, USAGE } from "./config";
 import { createDataFolder, loadSecret } from "./data-folder";
 import { prepareFirstAdmin } from "./first-admin";
+import { frontDoor } from "./front-door";
 import { listen } from "./listen";
-import { loadApp } from "./load-app";
+import { type App, loadApp } from "./load-app";
+import { DEMO_PREFIX, removeLeftovers } from "./remove-leftovers";
+
+/** Within the 30 s that Kubernetes and the compose file allow before they kill the process. */
+const MAX_STOP_MS = 25_000;
 
 /** `hookline serve`. Resolves with the exit code once the server has stopped. */
 export async function serve(args: string[]): Promise<number> {
@@ -36,7 +42,7 @@ export async function serve(args: string[]): Promise<number> {
 
 /** A demo has a database of its own, whatever is configured, and leaves nothing behind. */
 async function serveDemo(config: Config): Promise<void> {
-  const dataFolder = await mkdtemp(join(tmpdir(), "hookline-demo-"));
+  const dataFolder = await mkdtemp(join(tmpdir(), DEMO_PREFIX));
   try {
     await serveUntilSignal(
       { ...config, dataFolder, databaseUrl: undefined, secret: undefined, providers: [] },
@@ -58,14 +64,18 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
   const stopped = once(stopping.signal, "abort");
 
   const [database, app] = await Promise.all([openDatabase(config), loadApp(origin, listener.port)]);
+  const watch = databaseUrl ? await watchPostgres(databaseUrl) : ALWAYS_UP;
   try {
+    if (!databaseUrl) await removeLeftovers(dataFolder);
     const secret = config.secret ?? (await loadSecret(dataFolder));
-    setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, providers, isDemo });
+    setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, providers, isDemo, watch });
     const setupPath = await prepareFirstAdmin(config.admin);
     const stopMaintenance = await startMaintenance(!databaseUrl);
     if (sample) await fillPrivately(app, sample, !databaseUrl, stopping.signal);
     if (stopping.signal.aborted) return await stopMaintenance();
-    listener.serve(guardRequests(app, config));
+    const door = frontDoor({ app, pool: database.pool, watch, metricsToken: config.metricsToken });
+    listener.serve(guardRequests(door, config));
+    log().info({ port: listener.port, database: databaseUrl ? "postgres" : "embedded" }, "Started");
     const place = isDemo
       ? "a demo: all data is made up, and is deleted when it stops"
       : databaseUrl
@@ -76,16 +86,22 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
       : "";
     console.log(`Hookline is ready at ${origin} (${place})${setup}`);
     await stopped;
-    await listener.close();
-    await stopMaintenance();
+    log().info("Stopping");
+    setTimeout(giveUpStopping, MAX_STOP_MS).unref();
+    await Promise.all([listener.close(), stopMaintenance()]);
   } finally {
-    await database.close();
+    await Promise.all([watch.stop(), database.close()]);
   }
+}
+
+function giveUpStopping(): void {
+  log().error("The database did not close in time. All that was acknowledged is stored");
+  process.exit(1);
 }
 
 /** Through a port of its own, so that the public one says "starting" until the data is whole. */
 async function fillPrivately(
-  app: RequestListener,
+  app: App,
   size: TeamSize,
   isEmbedded: boolean,
   signal: AbortSignal,
@@ -93,7 +109,7 @@ async function fillPrivately(
   console.log("Making up a team's last 90 days…");
   const { fillDemo } = await import("../demo/fill-demo");
   const listener = await listen("127.0.0.1", 0);
-  listener.serve(app);
+  listener.serve((request, response) => void app.handle(request, response));
   await fillDemo(`http://127.0.0.1:${listener.port}`, size, signal).finally(() => listener.close());
   if (isEmbedded) await tendEmbedded();
 }

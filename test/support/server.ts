@@ -26,10 +26,10 @@ export function describeOnEachDatabase(name: string, suite: (database: Database)
   describe.skipIf(!inject("postgresSocketFolder"))(`${name}, on Postgres`, () => suite("postgres"));
 }
 
-const postgresUrl = (name: string) =>
+export const postgresUrl = (name: string) =>
   `postgres://postgres@localhost/${name}?host=${inject("postgresSocketFolder")}`;
 
-async function withPostgres<Result>(url: string, work: (client: pg.Client) => Promise<Result>) {
+export async function withPostgres<Result>(url: string, work: (client: pg.Client) => Promise<Result>) {
   const client = new pg.Client(url);
   await client.connect();
   return work(client).finally(() => client.end());
