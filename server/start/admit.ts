@@ -10,6 +10,8 @@ const LARGE_BODY_BYTES = 256 * 1024;
 const LANES = { large: { running: 8, waiting: 128 }, ordinary: { running: 256, waiting: 512 } };
 /** Less than a recorder waits for an answer. */
 const MAX_WAIT_MS = 10_000;
+/** How long the app is taken to be still working on a request whose sender left before any answer. */
+const ABANDONED_MS = 10_000;
 
 export type Admission = ReturnType<typeof admission>;
 
@@ -40,10 +42,9 @@ export function admission() {
     const timer = setTimeout(giveUp, MAX_WAIT_MS);
     response.on("close", giveUp);
     const run = () => {
-      // From here a request keeps its turn until the app has finished, even if its sender leaves.
       clearTimeout(timer);
       response.off("close", giveUp);
-      return app(request, response);
+      return untilFinished(app(request, response), response);
     };
     try {
       await lane.queue.add(run, { signal: waiting.signal });
@@ -62,4 +63,19 @@ export function admission() {
     running: () => lanes.large.queue.pending + lanes.ordinary.queue.pending,
     waiting: () => lanes.large.queue.size + lanes.ordinary.queue.size,
   };
+}
+
+/** Next's promise never settles if the sender leaves while the answer is being written. */
+function untilFinished(handled: Promise<void>, response: ServerResponse): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  let isHandled = false;
+  const left = new Promise<void>((resolve) => {
+    response.once("close", () => {
+      if (!isHandled) timer = setTimeout(resolve, response.headersSent ? 0 : ABANDONED_MS);
+    });
+  });
+  return Promise.race([handled, left]).finally(() => {
+    isHandled = true;
+    clearTimeout(timer);
+  });
 }

@@ -115,6 +115,13 @@ describe("a server", () => {
     await expect.poll(() => metric(server.url, "hookline_request_bytes_held")).toBe(0);
   });
 
+  test("frees the turn of a reader who leaves in the middle of the answer", async () => {
+    for (const path of ["/api/v1/repos", "/hookline.mjs", "/sign-in"]) {
+      for (let time = 0; time < 8; time++) await (await fetch(server.url + path)).body!.cancel();
+    }
+    await expect.poll(() => metric(server.url, "hookline_requests_running")).toBe(0);
+  });
+
   test("finishes a request in flight when it is told to stop", async () => {
     const body = batch();
     const { total } = await server.get("/events");
