@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { benchClient } from "./hook/client.mjs";
 import { benchLatency } from "./hook/latency.mjs";
 import { benchMemory } from "./hook/memory.mjs";
+import { benchRedaction } from "./redaction.mjs";
 import { benchServer, PARTS } from "./server/suite.mjs";
 
 const { values, positionals } = parseArgs({
@@ -39,6 +40,7 @@ const BENCHMARKS = new Map([
   ["hook", () => benchLatency(rounds)],
   ["hook-memory", benchMemory],
   ["hook-client", benchClient],
+  ["redaction", benchRedaction],
   onDataSet("embedded", "10k", 1.1e4),
   onDataSet("embedded", "1M", 1.04e6),
   onDataSet("postgres", "10k", 1.1e4),

@@ -4,6 +4,7 @@ import { readShellEnding } from "../claude-code/read-shell-ending";
 import type { GateResult, GateRun, Run } from "../events/schema";
 import { displayPath, type Place } from "../paths";
 import { type Gate, type Policy, stageOfGate } from "../policy";
+import { compileTeamPatterns } from "../redaction";
 
 /** How a gate's command ended. */
 export interface Execution {
@@ -52,7 +53,8 @@ export function readRun(
   const result = readResult(execution);
   const run = { on: gate.on, stage: stageOfGate(gate), result, durationMs, exitCode, path };
   if (result === "timeout") return run;
-  const failure = result === "passed" ? {} : readFailure(output, place);
+  const failure =
+    result === "passed" ? {} : readFailure(output, place, [], compileTeamPatterns(policy?.redact));
   if (result === "missing" || gate.on === "session-start") return { ...run, excerpt: failure.excerpt };
 
   // This line is only read. The command that ran had the path in its environment.

@@ -35,7 +35,7 @@ export function redactEvent(original: HookEvent, findOwn?: FindSpans): HookEvent
   event.agentVersion &&= cleaner.label(event.agentVersion);
   event.branch &&= cleaner.name(event.branch);
   event.permissionMode &&= cleaner.label(event.permissionMode);
-  event.model &&= cleaner.label(event.model);
+  event.model &&= cleaner.name(event.model);
   event.call &&= redactCall({ ...event.call }, cleaner);
   event.outcome &&= redactOutcome({ ...event.outcome }, cleaner);
   event.gate &&= redactGate({ ...event.gate }, cleaner);

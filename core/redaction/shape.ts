@@ -2,10 +2,11 @@
  * A team's own patterns. They are written as regular expressions but never run as one, since `(a+)+b` would hold
  * up a hook for hours. Each step of a pattern instead passes over the text once.
  */
-import type { FindSpans, Span } from "./values";
+import { type FindSpans, NONE, type Span } from "./values";
 
 const MAX_STEPS = 40;
 const MIN_MATCH_LENGTH = 6;
+const MAX_RIGID_REPEAT = 64;
 
 /** For each place in the text, where the longest match so far that ends there began, or `NO_MATCH`. */
 type Starts = Int32Array;
@@ -17,6 +18,8 @@ interface Part {
   steps: number;
   /** The text that it stands for, if there is only one. */
   literal?: string;
+  /** A regular expression for it, if that is short and has one length, so that it cannot backtrack. */
+  rigid?: string;
 }
 
 export interface Shape {
@@ -49,7 +52,8 @@ function repeatCharacter(character: RegExp, min: number, max: number): Part {
     }
     return next;
   };
-  return { advance, minLength: min, steps: 1 };
+  const rigid = min === max && min <= MAX_RIGID_REPEAT ? `${character.source}{${min}}` : undefined;
+  return { advance, minLength: min, steps: 1, rigid };
 }
 
 function fixedText(literal: string): Part {
@@ -59,7 +63,13 @@ function fixedText(literal: string): Part {
       const start = starts[end - length] ?? NO_MATCH;
       return start !== NO_MATCH && text.startsWith(literal, end - length) ? start : NO_MATCH;
     });
-  return { advance, minLength: length, steps: 1, literal };
+  return {
+    advance,
+    minLength: length,
+    steps: 1,
+    literal,
+    rigid: literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+  };
 }
 
 const WORD_EDGE: Part = {
@@ -91,6 +101,16 @@ function choice(parts: Part[]): Part {
     minLength: Math.min(...parts.map(({ minLength }) => minLength)),
     steps: total(parts, "steps"),
   };
+}
+
+/** The longest stretch of rigid parts. Nearly every text lacks it, which is quick to tell. */
+function hintOf(parts: Part[]): string {
+  let [longest, current] = ["", ""];
+  for (const { rigid } of parts) {
+    current = rigid === undefined ? "" : current + rigid;
+    if (current.length > longest.length) longest = current;
+  }
+  return longest;
 }
 
 /** Throws a sentence that never quotes the pattern, which could be a secret. */
@@ -153,12 +173,14 @@ export function compileShape(pattern: string): Shape {
     parts.reduce((longest, { literal = "" }) => (literal.length > longest.length ? literal : longest), ""),
   );
 
+  const hint = new RegExp(options.map(hintOf).join("|"), ignoresCase ? "i" : "");
+
   return {
     literal: literals.join(" "),
     isGeneral,
     find(original) {
+      if (original.length < whole.minLength || !hint.test(original)) return NONE;
       const text = fold(original);
-      if (text.length < whole.minLength || !literals.some((literal) => text.includes(literal))) return [];
       const starts = whole.advance(
         new Int32Array(text.length + 1).map((_, index) => index),
         text,

@@ -1,6 +1,6 @@
 import { findSecrets } from "./redact";
 import { compileShape, type Shape } from "./shape";
-import type { FindSpans } from "./values";
+import { concat, type FindSpans, NONE } from "./values";
 
 export const TEAM_PATTERN_LIMITS = { patterns: 25, length: 200 } as const;
 
@@ -38,7 +38,7 @@ export function compileTeamPatterns(patterns: readonly string[] | undefined): Fi
   if (!patterns?.length) return undefined;
   if (!compiled.has(patterns)) {
     const shapes = patterns.map(compileShape);
-    compiled.set(patterns, (text) => shapes.flatMap((shape) => shape.find(text)));
+    compiled.set(patterns, (text) => shapes.reduce((spans, shape) => concat(spans, shape.find(text)), NONE));
   }
   return compiled.get(patterns);
 }

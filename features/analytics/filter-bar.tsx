@@ -1,6 +1,7 @@
 "use client";
 import { FolderGit2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { TotalsOnlyNote } from "@/features/privacy/client";
 import { useRepos } from "@/features/repos/client";
 import { useFilterablePeople } from "@/features/team/client";
 import { Chip } from "@/ui/chip";
@@ -18,7 +19,7 @@ interface FilterBarProps {
 }
 
 export function FilterBar({ fixedRepoId, children }: FilterBarProps) {
-  const { filters, setFilters } = useFilters();
+  const { filters, query, setFilters } = useFilters();
   const repos = useRepos().data?.rows;
   const people = useFilterablePeople();
   return (
@@ -47,6 +48,7 @@ export function FilterBar({ fixedRepoId, children }: FilterBarProps) {
       )}
       {children}
       <FacetMenu />
+      <TotalsOnlyNote {...query} />
     </search>
   );
 }

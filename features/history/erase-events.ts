@@ -41,6 +41,13 @@ async function removeTraces(personId: number): Promise<void> {
         own AS (DELETE FROM segments WHERE person_id = ${personId} RETURNING id)
       DELETE FROM rollups WHERE segment_id = ANY (ARRAY(SELECT id FROM own))`;
     await transaction.$executeRaw`
+      WITH unused AS (
+        DELETE FROM segments s
+        WHERE branch IS NOT NULL AND NOT EXISTS (SELECT FROM scopes WHERE branch = s.branch)
+          OR folder IS NOT NULL AND NOT EXISTS (SELECT FROM scopes WHERE folder = s.folder)
+        RETURNING id
+      ) DELETE FROM rollups WHERE segment_id = ANY (ARRAY(SELECT id FROM unused))`;
+    await transaction.$executeRaw`
       UPDATE rollups SET people = set_bit(people, ${personId}::int, 0)
       WHERE CASE WHEN length(people) > ${personId} THEN get_bit(people, ${personId}::int) = 1 END`;
     const newer = sql`(SELECT * FROM events WHERE session_id = ANY (ARRAY(SELECT id FROM sessions WHERE person_id = ${personId})))`;

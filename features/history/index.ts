@@ -1,4 +1,4 @@
 export { dropMonthsBefore, readHorizon } from "./drop-months";
 export { eraseEvents } from "./erase-events";
 export { readPersonEvents } from "./read-person-events";
-export { rewriteEvents } from "./rewrite-events";
+export { countRewrites, holds, rewriteEvents } from "./rewrite-events";

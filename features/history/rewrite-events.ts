@@ -7,9 +7,37 @@ import { listSessionPages, removeSessions } from "./session-pages";
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
 
 /** A condition: some column of a table's row holds the text, plainly or within JSON. */
-function holds(table: string, text: string): Sql {
+export function holds(table: string, text: string): Sql {
   const row = raw(`to_jsonb(${table})::text`);
   return sql`(strpos(${row}, ${inJson(text)}) > 0 OR strpos(${row}, ${inJson(inJson(text))}) > 0)`;
+}
+
+async function* findSessions(text: string): AsyncGenerator<{ personId: number; id: number }> {
+  for (const { id: personId } of await db().person.findMany({ select: { id: true } })) {
+    for await (const page of listSessionPages(personId)) {
+      const found = await db().$queryRaw<{ id: number }[]>`
+        SELECT DISTINCT session_id AS id FROM events WHERE session_id = ANY (${idArray(page)}) AND (
+          ${holds("events", text)}
+          OR context_id IN (SELECT id FROM contexts WHERE ${holds("contexts", text)})
+          OR scope_id IN (SELECT id FROM scopes WHERE person_id = ${personId} AND ${holds("scopes", text)})
+          OR session_id IN (SELECT id FROM sessions WHERE id = ANY (${idArray(page)}) AND strpos(key, ${text}) > 0))`;
+      for (const { id } of found) yield { personId, id };
+    }
+  }
+}
+
+function countChanges(before: HookEvent[], after: HookEvent[]): number {
+  return after.filter((event, index) => JSON.stringify(event) !== JSON.stringify(before[index])).length;
+}
+
+/** How many events `rewriteEvents` would change. */
+export async function countRewrites(text: string, rewrite: (event: HookEvent) => HookEvent): Promise<number> {
+  let changed = 0;
+  for await (const { id } of findSessions(text)) {
+    const events = await readSessionEvents(db(), [id]);
+    changed += countChanges(events, events.map(rewrite));
+  }
+  return changed;
 }
 
 /**
@@ -19,17 +47,8 @@ function holds(table: string, text: string): Sql {
  */
 export async function rewriteEvents(text: string, rewrite: (event: HookEvent) => HookEvent): Promise<number> {
   let changed = 0;
-  for (const { id: personId } of await db().person.findMany({ select: { id: true } })) {
-    for await (const page of listSessionPages(personId)) {
-      const found = await db().$queryRaw<{ id: number }[]>`
-        SELECT DISTINCT session_id AS id FROM events WHERE session_id = ANY (${idArray(page)}) AND (
-          ${holds("events", text)}
-          OR context_id IN (SELECT id FROM contexts WHERE ${holds("contexts", text)})
-          OR scope_id IN (SELECT id FROM scopes WHERE person_id = ${personId} AND ${holds("scopes", text)})
-          OR session_id IN (SELECT id FROM sessions WHERE id = ANY (${idArray(page)}) AND strpos(key, ${text}) > 0))`;
-      for (const { id } of found) changed += await rewriteSession(personId, id, rewrite);
-    }
-  }
+  for await (const { personId, id } of findSessions(text))
+    changed += await rewriteSession(personId, id, rewrite);
   await db().$transaction(async (transaction) => {
     await lockHistory(transaction);
     const isIn = (columns: string) => sql`strpos(concat_ws(E'\n', ${raw(columns)}), ${text}) > 0`;
@@ -56,9 +75,7 @@ function rewriteSession(
     await lockHistory(transaction, personId);
     const before = await readSessionEvents(transaction, [sessionId]);
     const after = before.map((event) => ({ ...event, ...rewrite(event), repo: event.repo }));
-    const changed = after.filter(
-      (event, index) => JSON.stringify(event) !== JSON.stringify(before[index]),
-    ).length;
+    const changed = countChanges(before, after);
     if (changed === 0) return 0;
     await removeSessions(transaction, personId, [sessionId]);
     await insertEvents(transaction, personId, after);

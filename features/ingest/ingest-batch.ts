@@ -1,6 +1,7 @@
 import type { HookEvent } from "@/core/events/schema";
 import type { Acknowledgement, Batch } from "@/core/protocol";
 import { storeReport } from "@/features/coverage";
+import { loadTeamRedaction } from "@/features/redaction";
 import { ensureRepos } from "@/features/repos";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
@@ -13,9 +14,11 @@ export async function ingestBatch(
   actor: Actor,
   { batch, machine, events: inputs }: Batch,
 ): Promise<Acknowledgement> {
-  const { events, rejections } = readBatch(inputs, Date.now());
+  const { events: received, rejections } = readBatch(inputs, Date.now());
+  const redaction = await loadTeamRedaction(received);
+  const events = received.map(redaction.redact);
   const repoIds = await ensureRepos(events.map(({ repo }) => repo));
-  const stored = await storeEvents(actor, events, repoIds);
+  const stored = await storeEvents(actor, events, repoIds, redaction);
   await storeReport(actor, machine);
   if (events.length > 0) await advancePulse();
   return {

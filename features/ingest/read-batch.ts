@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { eventSchema, type HookEvent } from "@/core/events/schema";
 import { type Acknowledgement, BATCH_LIMITS } from "@/core/protocol";
-import { redactEvent } from "@/core/redaction";
 import { describeIssue } from "@/server/http";
 
 export const batchSchema = v.object({
@@ -16,7 +15,7 @@ export const batchSchema = v.object({
 const EARLIEST_MS = Date.UTC(2024, 0);
 const MAX_CLOCK_LEAD_MS = 3600_000;
 
-/** Splits a batch into its valid events, each once and redacted again, and the reasons for the rest. */
+/** Splits a batch into its valid events, each once, and the reasons for the rest. */
 export function readBatch(inputs: unknown[], nowMs: number) {
   const events = new Map<string, HookEvent>();
   const rejections: Acknowledgement["rejections"] = [];
@@ -25,7 +24,7 @@ export function readBatch(inputs: unknown[], nowMs: number) {
     if (!parsed.success) {
       rejections.push({ index, reason: describeIssue(parsed.issues[0]) });
     } else if (!events.has(parsed.output.id)) {
-      const event = redactEvent(parsed.output);
+      const event = parsed.output;
       // A wrong clock would hide the event from every view. Its arrival stands in, in the batch's order.
       const isPlausible = event.at >= EARLIEST_MS && event.at <= nowMs + MAX_CLOCK_LEAD_MS;
       events.set(event.id, isPlausible ? event : { ...event, at: nowMs - inputs.length + index });

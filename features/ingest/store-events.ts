@@ -1,6 +1,7 @@
 import type { HookEvent } from "@/core/events/schema";
 import { addDueSegments, lockHistory } from "@/features/analytics";
 import { notifyOfEvents } from "@/features/notifications";
+import type { TeamRedaction } from "@/features/redaction";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
 import { noteCheckouts } from "./checkouts";
@@ -12,6 +13,7 @@ export async function storeEvents(
   actor: Actor,
   events: HookEvent[],
   repoIds: Map<string, number>,
+  redaction: TeamRedaction,
 ): Promise<number> {
   if (events.length === 0) return 0;
   await ensurePartitions(events);
@@ -20,6 +22,7 @@ export async function storeEvents(
   );
   const { count, grownIds } = await db().$transaction(async (transaction) => {
     await lockHistory(transaction, actor.id);
+    await redaction.checkIsCurrent(transaction);
     const { fresh, twinCount, takeOutTwins } = await claimIds(transaction, placed, actor.id);
     if (fresh.length === 0) return { count: 0, grownIds: [] };
     if (actor.token) await noteCheckouts(transaction, actor.token.id, fresh, repoIds);

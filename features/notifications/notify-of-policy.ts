@@ -1,4 +1,5 @@
 import type { Transaction } from "@/server/database";
+import { HIDDEN_PERSON, hiddenNames } from "@/server/hidden-names";
 import { queueNotices } from "./outbox";
 
 interface PolicyChange {
@@ -13,7 +14,8 @@ interface PolicyChange {
 export async function notifyOfPolicy(transaction: Transaction, change: PolicyChange): Promise<void> {
   const { repoId, authorId, summary, reason, version } = change;
   const repo = await transaction.repo.findUniqueOrThrow({ where: { id: repoId } });
-  const { name: author } = await transaction.person.findUniqueOrThrow({ where: { id: authorId } });
+  const { name } = await transaction.person.findUniqueOrThrow({ where: { id: authorId } });
+  const author = (await hiddenNames.read(transaction)) ? HIDDEN_PERSON : name;
   await queueNotices(transaction, [
     {
       topic: version ? "version" : "proposal",

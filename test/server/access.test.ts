@@ -42,6 +42,7 @@ const FOR_MACHINES = [
   "POST /api/v1/policies",
 ];
 const VIEWERS_WRITES = [
+  "DELETE /api/v1/me/data",
   "DELETE /api/v1/me/sessions",
   "DELETE /api/v1/me/token",
   "DELETE /api/v1/tokens/{id}",

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newRepo, newSession } from "../support/events";
+import { startReceiver } from "../support/receiver";
 import { addPerson, ADMIN, type Server, startServer } from "../support/server";
 
 /** These manage the team, and tell nothing of anyone's work. */
@@ -115,7 +116,9 @@ test("no list can be narrowed to anyone else, by id or by a search for their nam
     ["q=Quokka", "q=Nobody"],
     ["q=zeppelin", "q=Nobody"],
   ]) {
-    const [a, b] = [await readAll(theirs!), await readAll(nobodys!)];
+    // These two files differ at each download.
+    const isSteady = ({ path }: { path: string }) => !/\/me\/data|\/plugin/.test(path);
+    const [a, b] = [(await readAll(theirs!)).filter(isSteady), (await readAll(nobodys!)).filter(isSteady)];
     expect(
       a
         .filter(({ text }, index) => withoutTimes(text) !== withoutTimes(b[index]!.text))
@@ -129,4 +132,28 @@ test("each person still finds their own data", async () => {
   const own = await server.get(`/events?person=${quokka!.id}`, quokka!.token);
   expect(own.rows.map(({ person }: any) => person)).toEqual(Array(6).fill("Quokka"));
   expect((await read(`/sessions?person=${quokka!.id}&format=csv`, quokka!.token)).text).toContain("Quokka");
+});
+
+test("no chat message names anyone", async () => {
+  const receiver = await startReceiver();
+  onTestFinished(() => receiver.close());
+  const { url, got } = receiver.inbox();
+  await server.patch("/settings/private-hosts", { hosts: [receiver.host] });
+  await server.post("/webhooks", {
+    owner: "team",
+    name: "#agents",
+    format: "generic",
+    topics: ["block", "proposal"],
+    url,
+  });
+  const change = { kind: "stage", id: "git-force-push", stage: "warn" };
+  await server.post("/changes", { repos: [{ id: 1 }], change, reason: "It is time" }, quokka!.token);
+  const outcome = { status: "refused", refusedBy: "rule", rule: "git-force-push" };
+  const block = newSession(newRepo(), Date.now() - 5000).ended(
+    { tool: "Bash", target: "git push -f" },
+    outcome,
+  );
+  await server.post("/events", { events: [block] }, quokka!.token);
+  await expect.poll(() => got.length, { timeout: 20_000 }).toBe(2);
+  expect(JSON.stringify(got)).not.toMatch(TRACES);
 });

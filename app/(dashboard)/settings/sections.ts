@@ -1,7 +1,13 @@
 import type { ComponentType } from "react";
 import type { Role } from "@/core/roles";
 import { AuditLog } from "@/features/audit/client";
-import { NamesCard } from "@/features/privacy/client";
+import {
+  FormerMembersCard,
+  NamesCard,
+  RetentionCard,
+  ScrubCard,
+  YourDataCard,
+} from "@/features/privacy/client";
 import {
   MachineCard,
   PersonalWebhooksCard,
@@ -24,7 +30,12 @@ export const SECTIONS: Section[] = [
   { slug: "account", label: "Account", access: "viewer", cards: [AccountCards] },
   { slug: "team", label: "Team", access: "viewer", cards: [PeopleCard, DomainsCard] },
   { slug: "tokens", label: "Tokens", access: "viewer", cards: [TokensCard, ConnectCard] },
-  { slug: "privacy", label: "Privacy", access: "viewer", cards: [NamesCard] },
+  {
+    slug: "privacy",
+    label: "Privacy",
+    access: "viewer",
+    cards: [YourDataCard, NamesCard, RetentionCard, ScrubCard, FormerMembersCard],
+  },
   {
     slug: "notifications",
     label: "Notifications",

@@ -1,0 +1,41 @@
+import type { HookEvent } from "@/core/events/schema";
+import { compileTeamPatterns, redactEvent } from "@/core/redaction";
+import { db, toJson, type Transaction } from "@/server/database";
+import { Refusal } from "@/server/errors";
+import { compileMarks } from "./scrub-marks";
+
+export interface TeamRedaction {
+  redact(this: void, event: HookEvent): HookEvent;
+  /** Call it under the lock on history. It refuses if a string was scrubbed since this was loaded. */
+  checkIsCurrent(transaction: Transaction): Promise<void>;
+}
+
+/**
+ * The built-in redaction, with the scrubbed strings and the patterns of each repository's published policy. A policy
+ * that only some machine has uploaded does not count, or one person could blank everyone's events.
+ */
+export async function loadTeamRedaction(events: HookEvent[]): Promise<TeamRedaction> {
+  const marks = await db().scrub.findMany();
+  const findScrubbed = compileMarks(marks);
+  const keys = [...new Set(events.map(({ repo }) => repo.key))];
+  const published = await db().$queryRaw<{ key: string; patterns: string[] | null }[]>`
+    SELECT key, (
+      SELECT body -> 'redact' FROM policies WHERE repo_id = repos.id
+        AND hash = (SELECT hash FROM policy_versions WHERE repo_id = repos.id ORDER BY version DESC LIMIT 1)
+    ) AS patterns FROM repos WHERE key IN (SELECT json_array_elements_text(${toJson(keys)}::json))`;
+  const finders = new Map(
+    published.map(({ key, patterns }) => {
+      const findShapes = compileTeamPatterns(patterns ?? []);
+      const findBoth =
+        findShapes && findScrubbed && ((text: string) => [...findShapes(text), ...findScrubbed(text)]);
+      return [key, findBoth ?? findShapes];
+    }),
+  );
+  return {
+    redact: (event) => redactEvent(event, finders.get(event.repo.key) ?? findScrubbed),
+    async checkIsCurrent(transaction) {
+      if ((await transaction.scrub.count()) !== marks.length)
+        throw new Refusal(503, "A string was scrubbed while this batch was being read. Send it again.");
+    },
+  };
+}
