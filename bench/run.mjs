@@ -4,6 +4,7 @@ import { cpus, platform, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { benchClient } from "./hook/client.mjs";
+import { benchImport } from "./hook/import.mjs";
 import { benchLatency } from "./hook/latency.mjs";
 import { benchMemory } from "./hook/memory.mjs";
 import { benchRedaction } from "./redaction.mjs";
@@ -41,6 +42,7 @@ const BENCHMARKS = new Map([
   ["hook-memory", benchMemory],
   ["hook-client", benchClient],
   ["redaction", benchRedaction],
+  ["import", benchImport],
   onDataSet("embedded", "10k", 1.1e4),
   onDataSet("embedded", "1M", 1.04e6),
   onDataSet("postgres", "10k", 1.1e4),

@@ -31,7 +31,7 @@ async function listAudit(query: v.InferOutput<typeof querySchema>, page: Page): 
     FROM audit_entries entries LEFT JOIN people ON people.id = person_id LEFT JOIN tokens ON tokens.id = token_id
     WHERE at >= ${new Date(fromMs)} AND at < ${new Date(toMs)} AND starts_with(action, ${query.area ?? ""})
       AND (${query.person ?? null}::int IS NULL OR people.id = ${query.person ?? null}::int)
-      AND ${contains(searched, query.q)}`;
+      AND ${contains(searched, query.q)} AND ${page.after ? sql`entries.id < ${Number(page.after)}` : sql`true`}`;
   const [{ total }] = await db().$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total ${entries}`;
   const rows = await db().$queryRaw<AuditRow[]>`
     SELECT entries.id, at, people.id AS "personId", people.name AS person, email, tokens.name AS token, action, detail
@@ -45,5 +45,5 @@ export const auditList = {
   querySchema,
   load: listAudit,
   showsNames: true,
-  idOf: ({ id }: AuditRow) => String(id),
+  cursorOf: ({ id }: AuditRow) => String(id),
 };

@@ -63,7 +63,7 @@ const eventsQuerySchema = v.object({
   evidence: v.optional(v.picklist(EVIDENCE_PARTS)),
 });
 
-/** No rollup can count what a search finds, so counting stops here, or just past the page that is asked for. */
+/** No rollup can count what a search finds, so counting stops this far past the start of the page. */
 const MAX_COUNTED = 10_000;
 
 const where = (condition: Sql, ...marks: Mark[]): Search => ({ condition, marks });
@@ -110,11 +110,19 @@ async function listEvents(
 
   // Rollups outlive their events, but this list is of events.
   const kept = { ...slice, fromMs: Math.max(slice.fromMs, slice.horizonMs) };
+  if (page.after) {
+    const [at = "", id] = page.after.split(" ");
+    const rest = where(
+      sql`${search.condition} AND (at, id) < (${new Date(at)}, ${id}::uuid)`,
+      ...search.marks,
+    );
+    return {
+      rows: await readEventRows(latestEvents({ ...kept, toMs: Date.parse(at) + 1 }, rest, page)),
+      total: 0,
+    };
+  }
   const isRolledUp = narrowing.length === 0 && countsEachEventOnce(measure, key);
-  const max = Math.max(
-    query.format === "csv" && page.offset === 0 ? MAX_CSV_ROWS : MAX_COUNTED,
-    page.offset + page.limit,
-  );
+  const max = page.offset + Math.max(query.format === "csv" ? MAX_CSV_ROWS : MAX_COUNTED, page.limit);
   const found = isRolledUp
     ? await countEvents(kept, measure, key, part)
     : await countFound(kept, search, max + 1);
@@ -128,5 +136,5 @@ export const eventList = {
   columns: EVENT_COLUMNS,
   querySchema: eventsQuerySchema,
   load: listEvents,
-  idOf: ({ id }: EventRow) => id,
+  cursorOf: ({ at, id }: EventRow) => `${at} ${id}`,
 };

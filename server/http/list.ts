@@ -19,6 +19,8 @@ export const pagingSchema = v.object({
 export interface Page {
   limit: number;
   offset: number;
+  /** Only the rows that follow this one, whose `total` nobody reads. */
+  after?: string;
 }
 
 export interface List<Row> {
@@ -38,8 +40,8 @@ export interface ListDefinition<Query, Row> {
   columns: (keyof Row & string)[];
   querySchema: v.GenericSchema<unknown, Query>;
   load(this: void, query: Query, page: Page): Promise<List<Row>>;
-  /** Set for a list that is too large to load at once. Rows that arrive meanwhile shift its pages. */
-  idOf?(this: void, row: Row): string;
+  /** Set for a list that is too large to load at once. It is the next page's `after`. */
+  cursorOf?(this: void, row: Row): string;
   /** As for a route. */
   showsNames?: boolean;
 }
@@ -56,12 +58,12 @@ export function listRoute<Query extends Paging, Row extends object>(
 }
 
 export async function answerList<Query extends Paging, Row extends object>(
-  { name, columns, load, idOf, showsNames }: Omit<ListDefinition<Query, Row>, "querySchema">,
+  { name, columns, load, cursorOf, showsNames }: Omit<ListDefinition<Query, Row>, "querySchema">,
   query: Query,
 ): Promise<List<Row> | Response> {
   const { limit, offset, format } = query;
   if (format === "json") return load(query, { limit: limit ?? 100, offset });
-  const size = limit ?? (idOf ? CSV_PAGE_ROWS : MAX_CSV_ROWS);
+  const size = limit ?? (cursorOf ? CSV_PAGE_ROWS : MAX_CSV_ROWS);
   const first = await load(query, { limit: size, offset });
   if (limit === undefined && first.total - offset > MAX_CSV_ROWS) {
     throw new Refusal(
@@ -73,13 +75,11 @@ export async function answerList<Query extends Paging, Row extends object>(
   const shown = async (rows: Row[]) => (showsNames ? rows : hideNames(rows, personFilterOf(query)));
   async function* pages() {
     yield await shown(first.rows);
-    if (!idOf || limit !== undefined) return;
-    const sent = new Set(first.rows.map(idOf));
-    for (let { rows } = first, from = offset + size; rows.length === size; from += size) {
-      ({ rows } = await load(query, { limit: size, offset: from }));
-      const fresh = rows.filter((row) => !sent.has(idOf(row)));
-      for (const row of fresh) sent.add(idOf(row));
-      if (fresh.length > 0) yield await shown(fresh);
+    if (!cursorOf || limit !== undefined) return;
+    for (let last = first.rows[size - 1]; last;) {
+      const { rows } = await load(query, { limit: size, offset: 0, after: cursorOf(last) });
+      if (rows.length > 0) yield await shown(rows);
+      last = rows[size - 1];
     }
   }
   return csvResponse(name, columns, pages());
