@@ -1,10 +1,9 @@
 import { readCall } from "../calls";
-import { cleanOutput, readFailure } from "../claude-code/failure-output";
+import { cleanOutput } from "../claude-code/failure-output";
 import { readShellEnding } from "../claude-code/read-shell-ending";
 import type { GateResult, GateRun, Run } from "../events/schema";
 import { displayPath, type Place } from "../paths";
 import { type Gate, type Policy, stageOfGate } from "../policy";
-import { compileTeamPatterns } from "../redaction";
 
 /** How a gate's command ended. */
 export interface Execution {
@@ -53,15 +52,14 @@ export function readRun(
   const result = readResult(execution);
   const run = { on: gate.on, stage: stageOfGate(gate), result, durationMs, exitCode, path };
   if (result === "timeout") return run;
-  const failure =
-    result === "passed" ? {} : readFailure(output, place, [], compileTeamPatterns(policy?.redact));
-  if (result === "missing" || gate.on === "session-start") return { ...run, excerpt: failure.excerpt };
+  if (result === "passed" && gate.on === "session-start") return run;
 
   // This line is only read. The command that ran had the path in its environment.
   const file = path === undefined ? "" : `FILE='${`${place.root}/${path}`.replaceAll("'", `'\\''`)}'\n`;
   const call = readCall("Bash", { command: file + (gate.run ?? "") }, place);
   const status = result === "passed" ? "ok" : "failed";
   const { runs, learned } = readShellEnding(call, { outcome: { status }, output }, policy);
+  if (result === "missing" || gate.on === "session-start") return { ...run, excerpt: learned.excerpt };
   const checks = runs.filter((each) => each.check && each.result);
   const whole: Run = {
     family: `gate ${gate.id}`,
