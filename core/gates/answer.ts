@@ -14,9 +14,18 @@ export interface Words {
 /** Claude Code puts a longer text in a file, and shows the model only its start. */
 const MAX_TOLD_LENGTH = 9000;
 
+/** One shell line can fail a gate on hundreds of files. More than this would each be cut to nothing. */
+const MAX_TEXTS = 20;
+
+function listFirst(texts: (string | undefined)[]): string[] {
+  const present = texts.filter((text): text is string => !!text);
+  const more = present.length - MAX_TEXTS;
+  return more > 0 ? [...present.slice(0, MAX_TEXTS), `Hookline left out ${more} more like these.`] : present;
+}
+
 /** Long texts share the room, so that none hides the next. */
 function join(texts: (string | undefined)[]): string | undefined {
-  const present = texts.filter((text) => text !== undefined);
+  const present = listFirst(texts);
   const isTooLong = present.join("\n\n").length > MAX_TOLD_LENGTH;
   const room = isTooLong ? Math.floor(MAX_TOLD_LENGTH / present.length) - 2 : Infinity;
   return present.map((text) => cutTo(room, text)).join("\n\n") || undefined;
@@ -29,7 +38,7 @@ export function withWords(
   words: Words,
 ): object | undefined {
   const { holds, context, notices } = words;
-  const systemMessage = [answer?.systemMessage, ...notices].filter(Boolean).join("\n") || undefined;
+  const systemMessage = listFirst([answer?.systemMessage, ...notices]).join("\n") || undefined;
   const reason = join([answer?.hookSpecificOutput?.additionalContext, ...holds, ...context]);
   if (holds.length > 0 && hookEventName === "PreToolUse") {
     const hookSpecificOutput = {

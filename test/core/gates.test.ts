@@ -146,6 +146,17 @@ test("a real tool's failure keeps a file and line when it is buried in other out
     expect(excerptForModel(`${noise}${output}\n${noise}`, place)).toMatch(POSITION);
 });
 
+test("of a failure on hundreds of files, the first are told whole and the rest are counted", () => {
+  const holds = Array.from({ length: 500 }, (_, index) => `Gate lint failed on "src/${index}.ts": no total.`);
+  const { reason, systemMessage } = withWords(undefined, "Stop", {
+    holds,
+    context: [],
+    notices: holds,
+  }) as any;
+  for (const text of [reason, systemMessage])
+    expect(text.split(/\n+/)).toEqual([...holds.slice(0, 20), "Hookline left out 480 more like these."]);
+});
+
 test("no output or review makes the model's text longer than its bound", () => {
   const line = fc.oneof(
     fc.string({ unit: "binary", maxLength: 40 }),
