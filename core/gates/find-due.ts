@@ -1,25 +1,23 @@
 import { readCall, type Touch } from "../calls";
-import { readGit } from "../calls/git";
 import { type Payload, textFieldOf } from "../claude-code/payload";
 import type { OpenCall } from "../claude-code/recording";
 import { NOT_SOURCE } from "../commands/shell-edits";
 import { EDIT_TOOLS } from "../events/schema";
-import { displayPath, isInRepo, type Place, resolvePath } from "../paths";
+import { isInRepo, type Place } from "../paths";
 import { type Gate, type Policy, stageOfGate } from "../policy";
 import { ELLIPSIS, isAmong } from "../shell";
+import { type GitStep, listGitSteps } from "./git-steps";
 import { compileScope, fitsName, listRunning } from "./scope";
 
 /** What a hook has to do for gates. Whether their files have changed is for the one who can ask git. */
 export interface Due {
   gates: Gate[];
-  /** The repository's files that the call writes. */
+  /** The files that the call writes. */
   paths?: string[];
   /** The call also wrote files that it does not name, as with a glob or `xargs`. */
   hasUnnamedPaths?: boolean;
-  /** Where git commits or pushes. */
-  folder?: string;
-  /** What the line stages on its way to the commit, as the folder and the arguments of each `git add`. */
-  staging?: { folder: string; args: string[] }[];
+  /** The git commands of a line that commits or pushes. */
+  steps?: GitStep[];
 }
 
 /** Each is asked only where the answer depends on it, since every hook comes through here. */
@@ -80,26 +78,12 @@ function unlessEmpty(due: Due): Due | undefined {
 function findGitGates(gates: Gate[], payload: Payload, around: Surroundings): Due | undefined {
   const line = textFieldOf(payload.tool_input, "command");
   if (!gates.some(({ on }) => line?.includes(on))) return undefined;
-  const { commands, writes, place } = readCall(payload.tool_name ?? "", payload.tool_input, around.place());
-  const all = commands.flatMap((command) => {
-    const git = readGit(command);
-    // To `commit`, `-n` is `--no-verify`.
-    if (!git || git.options.has(`--dry-run --help -h${git.verb === "commit" ? "" : " -n"}`)) return [];
-    return [{ ...git, folder: resolvePath(git.folder?.text ?? ".", place, command.cwd) }];
-  });
-  const steps = all.filter(({ verb }) => gates.some(({ on }) => on === verb));
-  const staging = all.flatMap(({ verb, options, folder }) => {
-    const paths = ["--", ...options.operands.map(({ text }) => text)];
-    const flags = ["-A --all", "-u --update", "-f --force"].filter((names) => options.has(names));
-    if (verb === "add") return [{ folder, args: [...flags.map((names) => names.slice(0, 2)), ...paths] }];
-    const isStaging = verb === "commit" && (options.has("-a --all") || paths.length > 1);
-    return isStaging ? [{ folder, args: ["-u", ...paths] }] : [];
-  });
+  const call = readCall(payload.tool_name ?? "", payload.tool_input, around.place());
+  const steps = listGitSteps(call);
   return unlessEmpty({
     gates: gates.filter(({ on }) => steps.some(({ verb }) => verb === on)),
-    paths: writes.filter(isInRepo),
-    staging: staging.filter(({ folder }) => isInRepo(displayPath(folder, place))),
-    folder: (steps.find(({ folder }) => isInRepo(displayPath(folder, place))) ?? steps[0])?.folder,
+    paths: call.writes,
+    steps,
   });
 }
 

@@ -5,7 +5,7 @@ import { makeEvent } from "@/core/claude-code/make-event";
 import { compileScope, excerptForModel, listScope, readRun, type Report, type Words } from "@/core/gates";
 import { type Gate, GATE_LIMITS, timeoutSecondsOf } from "@/core/policy";
 import { HOOK_COMMAND } from "@/core/settings";
-import type { Hook } from "../hook/handle-hook";
+import { type Hook, makeContext } from "../hook/handle-hook";
 import { SessionState } from "../hook/session-state";
 import { readJson, statOf } from "../machine/files";
 import { ownCommand } from "../machine/own-command";
@@ -37,22 +37,28 @@ export class GateRunner {
   readonly words: Words = { holds: [], context: [], notices: [] };
   readonly payload: Payload;
   readonly project: Project;
-  readonly root: string;
   readonly memory: GateMemory;
   readonly session: SessionState;
+  context: RecordingContext;
   /** By `performance.now()`, which starts with this process. */
   private readonly endsAt: number;
   private recorded = 0;
 
-  constructor(
-    hook: Hook,
-    readonly context: RecordingContext,
-  ) {
+  constructor(private readonly hook: Hook) {
     ({ payload: this.payload, project: this.project } = hook);
-    this.root = context.place.root;
     this.memory = new GateMemory(this.payload.session_id);
     this.session = new SessionState(this.payload.session_id);
+    this.context = makeContext(hook, this.session, []);
     this.endsAt = readHookTimeoutSeconds(hook) * 1000 - RESERVE_MS;
+  }
+
+  get root(): string {
+    return this.context.place.root;
+  }
+
+  /** The gates that follow run in this worktree of the repository. */
+  enter(root: string): void {
+    this.context = makeContext({ ...this.hook, payload: { ...this.payload, cwd: root } }, this.session, []);
   }
 
   async run(

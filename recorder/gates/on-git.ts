@@ -1,25 +1,57 @@
 import { recordEnd } from "@/core/claude-code/record-calls";
-import { describeForModel, describeForPerson, type Due } from "@/core/gates";
+import { describeForModel, describeForPerson, type Due, type GitStep } from "@/core/gates";
+import { groupBy } from "@/core/group-by";
+import { displayPath, isInRepo, resolvePath } from "@/core/paths";
+import type { Gate } from "@/core/policy";
+import { statOf } from "../machine/files";
+import { findCheckout } from "../project/checkout";
 import { spoolEvents } from "../spool/spool-events";
 import { type GateRunner, isAffected } from "./gate-runner";
 import { isHolding } from "./on-edit";
 import { withStagedIndex } from "./staged-index";
 import { listChangedFrom, listUnpushed } from "./work-tree";
 
-/** Runs before a line that commits or pushes. */
-export async function runGitGates(
-  runner: GateRunner,
-  { gates, paths = [], staging = [] }: Due,
-): Promise<void> {
+/** Tests that make repositories of their own would be led astray by another index, so only these get it. */
+const READS_INDEX = /--cached\b|\b(?:staged|pre-commit)\b/;
+
+/** Runs before a line that commits or pushes, in each worktree of the repository in which it does. */
+export async function runGitGates(runner: GateRunner, { gates, paths = [], steps = [] }: Due): Promise<void> {
+  const { place } = runner.context;
+  let refuser: string | undefined;
+  for (const [root, own] of groupByWorktree(runner, steps)) {
+    if (root === undefined) continue;
+    runner.enter(root);
+    const written = paths
+      .map((path) => displayPath(resolvePath(path, place, place.root), runner.context.place))
+      .filter(isInRepo);
+    const due = gates.filter(({ on }) => own.some(({ verb }) => verb === on));
+    const failed = await runInWorktree(runner, due, written, own);
+    refuser ??= failed;
+  }
+  if (refuser) recordRefusal(runner, refuser);
+}
+
+/** By the root that each runs in, which is undefined for another repository, such as a submodule. */
+function groupByWorktree({ project, root }: GateRunner, steps: GitStep[]) {
+  const makesRepository = steps.some(({ verb }) => verb === "init" || verb === "clone");
+  return groupBy(steps, ({ folder }) => {
+    const checkout = statOf(folder) && findCheckout(folder);
+    if (checkout) return checkout.commonFolder === project.checkout?.commonFolder ? checkout.root : undefined;
+    // A folder that only running the line would tell may be this repository's.
+    return makesRepository && folder !== root ? undefined : root;
+  });
+}
+
+/** Gives the id of the first gate that refuses the line. */
+async function runInWorktree(runner: GateRunner, gates: Gate[], paths: string[], steps: GitStep[]) {
   const { root, words } = runner;
   let refuser: string | undefined;
   for (const gate of gates) {
     // A push may follow its commit in the same line.
     const listChanged = () => [paths, listChangedFrom(root), gate.on === "push" ? listUnpushed(root) : []];
     if (!isAffected(gate, listChanged)) continue;
-    // Tests that make repositories of their own would be led astray by another index, so only these get it.
-    const readsIndex = gate.on === "commit" && /--(?:staged|cached)\b/.test(gate.run ?? "");
-    const report = await withStagedIndex(root, readsIndex ? staging : [], (env) => runner.run(gate, { env }));
+    const readsIndex = gate.on === "commit" && READS_INDEX.test(gate.run ?? "");
+    const report = await withStagedIndex(root, readsIndex ? steps : [], (env) => runner.run(gate, { env }));
     runner.record(report);
     if (!runner.isWorthTelling(report)) continue;
     if (isHolding(report)) {
@@ -34,7 +66,7 @@ export async function runGitGates(
       words.context.push(describeForModel(report, consequence));
     }
   }
-  if (refuser) recordRefusal(runner, refuser);
+  return refuser;
 }
 
 /** Claude Code words this refusal as any hook's, so it would be credited to someone else's. */

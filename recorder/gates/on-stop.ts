@@ -2,9 +2,7 @@ import * as v from "valibot";
 import { digest } from "@/core/claude-code";
 import { compileScope, type Due, listScope, type Report } from "@/core/gates";
 import type { Gate } from "@/core/policy";
-import { attempt } from "../errors";
-import { readText, writePrivate } from "../machine/files";
-import { privatePath } from "../machine/private-folder";
+import { GateMemory } from "./gate-memory";
 import { type GateRunner, isAffected } from "./gate-runner";
 import { recheckEdits } from "./on-edit";
 import { findOpenReview, keepReview } from "./reviews";
@@ -13,9 +11,20 @@ import { fingerprintOf, listChangedFrom, takeSnapshot } from "./work-tree";
 
 export const START_COMMIT = "start-commit";
 
+/** What every session on this machine may rely on. */
+const sharedPasses = new GateMemory("all sessions");
+
 /** The closing gates, of the agent or of a subagent. */
-export async function runStopGates(runner: GateRunner, { gates }: Due): Promise<void> {
+export async function runStopGates(runner: GateRunner, due: Due): Promise<void> {
   const { root, memory, payload } = runner;
+  // An agent that may only plan can fix nothing.
+  const canFix = payload.permission_mode !== "plan";
+  const isHandOff = payload.hook_event_name === "SubagentStop";
+  const gates = due.gates.filter((gate) => canFix || (gate.review && isHandOff));
+  const startCommit = memory.read(START_COMMIT, v.string());
+  let changed: (string[] | undefined)[] | undefined;
+  const listChanged = () =>
+    (changed ??= [...new Set([startCommit, undefined])].map((commit) => listChangedFrom(root, commit)));
   const tries = new Tries(runner);
   const conclude = (report: Report, fingerprint?: string) => {
     tries.weigh(report, fingerprint);
@@ -25,8 +34,10 @@ export async function runStopGates(runner: GateRunner, { gates }: Due): Promise<
 
   for (const gate of gates) {
     if (gate.on === "edit") (await recheckEdits(runner, gate)).forEach((report) => conclude(report));
-    else if (gate.review && payload.hook_event_name === "SubagentStop") keepReview(runner, gate);
-    else if (gate.review) {
+    else if (gate.review && isHandOff) {
+      // A fix may have undone every change, and its review must still clear the findings.
+      if (memory.listOpen(gate.id).length > 0 || isAffected(gate, listChanged)) keepReview(runner, gate);
+    } else if (gate.review) {
       const open = findOpenReview(runner, gate);
       const fingerprint = digest(open?.detail ?? "");
       if (open && !tries.isSettled(gate, fingerprint)) conclude(open, fingerprint);
@@ -35,17 +46,13 @@ export async function runStopGates(runner: GateRunner, { gates }: Due): Promise<
 
   const checks = gates.filter((gate) => gate.run && gate.on !== "edit");
   const before = checks.length > 0 ? takeSnapshot(root) : undefined;
-  const startCommit = memory.read(START_COMMIT, v.string());
-  let changed: (string[] | undefined)[] | undefined;
-  const listChanged = () =>
-    (changed ??= [...new Set([startCommit, undefined])].map((commit) => listChangedFrom(root, commit)));
   const passed: Gate[] = [];
   for (const gate of checks) {
     const fingerprint = fingerprintOf(before, compileScope(gate));
     const hasPassed =
       gate.on === "stop" &&
       fingerprint !== undefined &&
-      attempt(() => readText(passOf(root, gate))) === fingerprint;
+      [sharedPasses, memory].some((kept) => kept.read(namePass(root, gate), v.string()) === fingerprint);
     // A failure that was mended by undoing the edit leaves nothing changed, and still needs its pass.
     const failing = `failing-${digest(gate.id)}`;
     const isFailing = memory.read(failing, v.boolean());
@@ -58,16 +65,17 @@ export async function runStopGates(runner: GateRunner, { gates }: Due): Promise<
   }
   tries.finish();
 
-  // What the gates left behind, such as reports, is no change. An edit to a tracked file meanwhile is one.
   const untracked = passed.length > 0 && takeSnapshot(root)?.untracked;
   if (!before || !untracked) return;
   for (const gate of passed) {
-    const fingerprint = fingerprintOf({ ...before, untracked }, compileScope(gate)) ?? "";
-    attempt(() => writePrivate(passOf(root, gate), fingerprint));
+    const [name, isInScope] = [namePass(root, gate), compileScope(gate)];
+    sharedPasses.write(name, fingerprintOf(before, isInScope));
+    // What the gates left behind, such as reports, is no change to this session. It may be another one's work.
+    memory.write(name, fingerprintOf({ ...before, untracked }, isInScope));
   }
 }
 
-/** A pass holds for every session in a checkout, and for that very command. */
-function passOf(root: string, gate: Gate): string {
-  return privatePath("gates", `${digest(root, gate.run ?? "", gate.cwd ?? "", ...listScope(gate))}.passed`);
+/** A pass holds in one checkout, and for that very command. */
+function namePass(root: string, gate: Gate): string {
+  return `passed-${digest(root, gate.run ?? "", gate.cwd ?? "", ...listScope(gate))}`;
 }

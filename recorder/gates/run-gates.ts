@@ -2,11 +2,8 @@ import { digest, type HookAnswer } from "@/core/claude-code";
 import { awaitsSubagents } from "@/core/claude-code/waiting";
 import { type Due, withWords } from "@/core/gates";
 import { messageOf } from "../errors";
-import { type Hook, makeContext } from "../hook/handle-hook";
-import { SessionState } from "../hook/session-state";
-import { statOf } from "../machine/files";
+import type { Hook } from "../hook/handle-hook";
 import { ownCommand } from "../machine/own-command";
-import { findCheckout } from "../project/checkout";
 import { requestBriefing } from "./briefing";
 import { endTurn } from "./end-turn";
 import { GateRunner } from "./gate-runner";
@@ -24,17 +21,8 @@ export async function runGates(hook: Hook, due: Due, printed: string): Promise<s
   // A gate may itself run Claude Code, whose gates would run it again.
   if (answer?.hookSpecificOutput?.permissionDecision === "deny" || process.env.HOOKLINE_GATE) return printed;
   const { payload, project, env } = hook;
-  const target = due.folder && statOf(due.folder) ? findCheckout(due.folder) : undefined;
-  if (target && target.commonFolder !== project.checkout?.commonFolder) return printed;
-
-  const session = new SessionState(payload.session_id);
-  // The gates of a commit in another worktree run there.
-  const context = makeContext(
-    { ...hook, payload: { ...payload, cwd: target?.root ?? payload.cwd } },
-    session,
-    [],
-  );
-  const runner = new GateRunner(hook, context);
+  const runner = new GateRunner(hook);
+  const { session } = runner;
   const install = env.HOOKLINE_SCOPE ?? "project";
   if (install !== "personal") trustGates(project);
   // Two installs get the same payload, and the first to say so runs the gates.
@@ -72,8 +60,7 @@ async function dispatch(runner: GateRunner, due: Due): Promise<void> {
     case "Stop":
       if (awaitsSubagents(payload)) return;
       requestBriefing(project);
-      // An agent that may only plan can fix nothing.
-      if (payload.permission_mode !== "plan") await runStopGates(runner, due);
+      await runStopGates(runner, due);
       return words.holds.length + words.context.length === 0 ? endTurn(runner) : undefined;
     default:
       return runEditGates(runner, due);

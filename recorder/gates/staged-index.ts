@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Due } from "@/core/gates";
+import type { GitStep } from "@/core/gates";
 import { attempt } from "../errors";
 import { remove } from "../machine/files";
 import { findCheckout } from "../project/checkout";
@@ -13,11 +13,11 @@ import { findCheckout } from "../project/checkout";
  */
 export async function withStagedIndex<Result>(
   root: string,
-  staging: NonNullable<Due["staging"]>,
+  steps: GitStep[],
   work: (env: Record<string, string>) => Promise<Result>,
 ): Promise<Result> {
   const checkout = findCheckout(root);
-  if (!checkout || staging.length === 0) return work({});
+  if (!checkout || !steps.some(({ staging }) => staging)) return work({});
   const scratch = mkdtempSync(join(tmpdir(), "hookline-index-"));
   const env = { GIT_INDEX_FILE: join(scratch, "index") };
   try {
@@ -33,7 +33,7 @@ export async function withStagedIndex<Result>(
         windowsHide: true,
       }).status === 0;
     // An argument that only running the line would tell may stand for any file.
-    if (!staging.every(({ folder, args }) => add(folder, args))) add(root, ["-A"]);
+    if (steps.some(({ folder, staging }) => staging && !add(folder, staging))) add(root, ["-A"]);
     return await work(env);
   } finally {
     remove(scratch);

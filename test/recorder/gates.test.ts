@@ -4,22 +4,9 @@ import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { eventSchema } from "@/core/events/schema";
 import { gateEvents, isRunning, POLICY, resultsOf, sessionOn, setGates, toldBy } from "../support/gates";
-import type { Machine } from "../support/machine";
-import { connected, decisionOf, eventually, installed, newMachine, warmUp } from "./setup";
+import { commitAll, connected, decisionOf, eventually, gated, installed, newMachine, warmUp } from "./setup";
 
 const SETTINGS = ".claude/settings.json";
-
-function commitAll(machine: Machine) {
-  machine.git("add", "-A");
-  machine.git("commit", "-qm", "Save");
-}
-
-async function gated(gates: object[], fields?: object) {
-  const machine = await installed();
-  await setGates(machine, gates, fields);
-  commitAll(machine);
-  return { machine, session: sessionOn(machine) };
-}
 
 describe("the recipes in docs/gates.md", () => {
   const [edit, git, stop, handOff, start] = [
@@ -132,7 +119,7 @@ describe("the recipes in docs/gates.md", () => {
 
 test("a stop gate runs again only when the content of its files has changed, by any means", async () => {
   const { machine, session } = await gated([
-    { id: "all", on: "stop", run: "date +%N >report" },
+    { id: "all", on: "stop", run: "echo $$ >report" },
     { id: "web", on: "stop", cwd: "web", run: 'test "${PWD##*/}" = web' },
   ]);
   let seen = 0;
@@ -144,7 +131,7 @@ test("a stop gate runs again only when the content of its files has changed, by 
   };
   await session.start();
   expect(await stop()).toBe("all passed");
-  expect(await stop(sessionOn(machine))).toBe("");
+  expect(await stop()).toBe("");
   machine.write("web/a.ts", "1");
   commitAll(machine);
   expect(await stop()).toBe("all passed,web passed");

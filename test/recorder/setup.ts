@@ -1,4 +1,5 @@
 import { expect, onTestFinished } from "vitest";
+import { sessionOn, setGates } from "../support/gates";
 import { Machine, type MachineOptions } from "../support/machine";
 import { StubServer } from "../support/stub-server";
 
@@ -40,3 +41,15 @@ export const eventually = <Value>(read: () => Value) => expect.poll(read, { time
 export const decisionOf = (result: { answer: any }) => result.answer?.hookSpecificOutput?.permissionDecision;
 
 export const forcePushAt = (stage: string) => [{ id: "git-force-push", stage }];
+
+export function commitAll(machine: Machine) {
+  machine.git("add", "-A");
+  machine.git("commit", "-qm", "Save");
+}
+
+export async function gated(gates: object[], fields?: object) {
+  const machine = await installed();
+  await setGates(machine, gates, fields);
+  commitAll(machine);
+  return { machine, session: sessionOn(machine) };
+}
