@@ -1,6 +1,6 @@
 import { addToRollups, lockHistory } from "@/features/analytics";
 import { db, idArray, sql } from "@/server/database";
-import { listSessionPages, removeSessions } from "./session-pages";
+import { emptySessions, listSessionPages } from "./session-pages";
 
 /**
  * Deletes a person's events, and takes them out of every figure. Nothing from before now is stored again. Their
@@ -22,7 +22,8 @@ export async function eraseEvents(personId: number): Promise<number> {
           INSERT INTO erased_events SELECT id FROM events WHERE session_id = ANY (${idArray(ids)}) ON CONFLICT DO NOTHING RETURNING id
         ), marks AS (DELETE FROM wrong_hits WHERE event_id IN (SELECT id FROM erased))
         SELECT count(*)::int AS erased FROM erased`;
-      await removeSessions(transaction, personId, ids);
+      await emptySessions(transaction, personId, ids);
+      await transaction.session.deleteMany({ where: { id: { in: ids } } });
       return erased;
     });
   }

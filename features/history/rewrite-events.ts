@@ -2,7 +2,7 @@ import type { HookEvent } from "@/core/events/schema";
 import { lockHistory } from "@/features/analytics";
 import { insertEvents, readSessionEvents } from "@/features/ingest";
 import { db, idArray, raw, type Sql, sql } from "@/server/database";
-import { listSessionPages, removeSessions } from "./session-pages";
+import { emptySessions, listSessionPages } from "./session-pages";
 
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
 
@@ -42,8 +42,8 @@ export async function countRewrites(text: string, rewrite: (event: HookEvent) =>
 
 /**
  * Stores afresh, as `rewrite` gives them, the sessions in which `text` occurs, and then deletes what still holds it
- * and has no events behind it. `rewrite` must keep an event's id and time, and cannot change its repository. Returns
- * how many events it changed.
+ * and has no events behind it. `rewrite` must keep an event's id and time, and cannot change its repository or
+ * session. Returns how many events it changed.
  */
 export async function rewriteEvents(text: string, rewrite: (event: HookEvent) => HookEvent): Promise<number> {
   let changed = 0;
@@ -74,11 +74,16 @@ function rewriteSession(
   return db().$transaction(async (transaction) => {
     await lockHistory(transaction, personId);
     const before = await readSessionEvents(transaction, [sessionId]);
-    const after = before.map((event) => ({ ...event, ...rewrite(event), repo: event.repo }));
+    const after = before.map((event) => ({
+      ...event,
+      ...rewrite(event),
+      repo: event.repo,
+      session: event.session,
+    }));
     const changed = countChanges(before, after);
     if (changed === 0) return 0;
-    await removeSessions(transaction, personId, [sessionId]);
-    await insertEvents(transaction, personId, after);
+    // The session keeps its id, by which a deletion, an export or another scrub may already have listed it.
+    await insertEvents(transaction, personId, after, () => emptySessions(transaction, personId, [sessionId]));
     return changed;
   });
 }

@@ -16,10 +16,10 @@ export async function* listSessionPages(personId: number): AsyncGenerator<number
 }
 
 /**
- * Removes a person's sessions with their events and all that was derived from them. The caller holds the lock on
- * that person's history.
+ * Removes the events of a person's sessions, and all that was derived from them. The caller holds the lock on that
+ * person's history, and then either fills the sessions again or deletes them.
  */
-export async function removeSessions(
+export async function emptySessions(
   transaction: Transaction,
   personId: number,
   sessionIds: number[],
@@ -30,6 +30,6 @@ export async function removeSessions(
       episodes AS (DELETE FROM episodes WHERE ${isTheirs}),
       switches AS (DELETE FROM switches WHERE ${isTheirs}),
       hours AS (DELETE FROM session_hours WHERE ${isTheirs})
-    DELETE FROM sessions WHERE id = ANY (${idArray(sessionIds)})`;
+    UPDATE sessions SET scope_ids = '{}' WHERE id = ANY (${idArray(sessionIds)})`;
   await takeFromRollups(transaction, sql`DELETE FROM events WHERE ${isTheirs} RETURNING *`, personId);
 }

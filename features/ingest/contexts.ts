@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import type { HookEvent } from "@/core/events/schema";
+import { type Sql, sql, toJson } from "@/server/database";
 
 /** The contexts of one batch's events, as rows of `contexts`. */
 export class Contexts {
-  readonly rows: object[] = [];
+  private readonly rows: object[] = [];
   private readonly ids = new Map<string, string>();
 
   idOf({ agent, agentVersion, permissionMode, model, policyHash }: HookEvent): string {
@@ -22,5 +23,11 @@ export class Contexts {
       });
     }
     return id;
+  }
+
+  /** A statement that stores those that are new. */
+  insertion(): Sql {
+    return sql`INSERT INTO contexts SELECT * FROM json_populate_recordset(NULL::contexts, ${toJson(this.rows)}::json)
+      ORDER BY id ON CONFLICT DO NOTHING`;
   }
 }

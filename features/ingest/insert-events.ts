@@ -10,17 +10,24 @@ import { SessionHours } from "./session-hours";
 import { extendSessions } from "./sessions";
 
 /**
- * Stores events of one person, none of which is there yet, with all that is derived from them. The caller holds the
- * lock on that person's history. Returns the scopes that may now need rollups of their own.
+ * Stores events of one person with all that is derived from them. `takeOutOld` must remove any that are there already.
+ * The caller holds the lock on that person's history. Returns the scopes that may now need rollups of their own.
  */
 export async function insertEvents(
   transaction: Transaction,
   personId: number,
   events: PlacedEvent[],
+  takeOutOld?: () => Promise<void>,
 ): Promise<number[]> {
+  const [contexts, hours] = [new Contexts(), new SessionHours(personId)];
+  if (takeOutOld) {
+    // Taking events out takes the turn at the rollups, for which a batch that is adding the same context may wait.
+    for (const event of events) contexts.idOf(event);
+    await transaction.$executeRaw(contexts.insertion());
+    await takeOutOld();
+  }
   const { scopeIds, grownIds } = await extendScopes(transaction, personId, events);
   const sessionIds = await extendSessions(transaction, personId, events, scopeIds);
-  const [contexts, hours] = [new Contexts(), new SessionHours(personId)];
   const rows = events.map((event, index) => {
     const ids = {
       session: sessionIds.get(event.session),
@@ -32,10 +39,7 @@ export async function insertEvents(
     return row;
   });
   await transaction.$executeRaw`
-    WITH contexts AS (
-      INSERT INTO contexts SELECT * FROM json_populate_recordset(NULL::contexts, ${toJson(contexts.rows)}::json)
-      ORDER BY id ON CONFLICT DO NOTHING
-    ), hours AS (
+    WITH contexts AS (${contexts.insertion()}), hours AS (
       INSERT INTO session_hours SELECT * FROM json_populate_recordset(NULL::session_hours, ${toJson(hours.rows)}::json)
       ON CONFLICT (session_id, hour) DO UPDATE SET marks = session_hours.marks | excluded.marks
     )

@@ -27,8 +27,10 @@ export async function storeEvents(
     if (fresh.length === 0) return { count: 0, grownIds: [] };
     if (actor.token) await noteCheckouts(transaction, actor.token.id, fresh, repoIds);
     await notifyOfEvents(transaction, actor.id, fresh);
-    if (twinCount > 0) await takeOutTwins();
-    return { count: fresh.length - twinCount, grownIds: await insertEvents(transaction, actor.id, fresh) };
+    return {
+      count: fresh.length - twinCount,
+      grownIds: await insertEvents(transaction, actor.id, fresh, twinCount > 0 ? takeOutTwins : undefined),
+    };
   });
   await addDueSegments(grownIds);
   return count;
