@@ -24,6 +24,8 @@ async function listFacet(
   const value = raw(VALUES[query.facet]);
   const { isInScope } = await toSlice({ ...query, [query.facet]: undefined });
   const whole = await toSlice({ ...query, person: undefined, folder: undefined, branch: undefined });
+  // A filter by either finds nothing in the months that retention has dropped.
+  whole.fromMs = Math.max(whole.fromMs, whole.horizonMs);
   const values = sql`
     SELECT ${value} AS value, sum(count) AS events
     FROM (SELECT key::int AS scope_id, count FROM (${measured(whole, ["scope-events"])}) m) counted

@@ -90,9 +90,14 @@ export function sliceBefore(slice: Slice): Slice {
 }
 
 /** A condition on any table with a `scope_id` and the given time column. */
-export function inSlice({ fromMs, toMs, isInScope }: Slice, timeColumn: "at" | "broke_at"): Sql {
+export function inSlice(slice: Slice, timeColumn: "at" | "broke_at"): Sql {
   const column = raw(timeColumn);
-  return sql`${column} >= ${new Date(fromMs)} AND ${column} < ${new Date(toMs)} AND ${isInScope}`;
+  return sql`${column} >= ${new Date(knownFromMs(slice))} AND ${column} < ${new Date(slice.toMs)} AND ${slice.isInScope}`;
+}
+
+/** Only the team's and its repositories' totals outlive their events. */
+export function knownFromMs({ fromMs, segmentId, horizonMs }: Slice): number {
+  return segmentId === 0 ? fromMs : Math.max(fromMs, horizonMs);
 }
 
 /** A case-insensitive test for plain text, in which `%` and `_` are no wildcards. */

@@ -1,5 +1,5 @@
 import { db, join, type Sql, sql } from "@/server/database";
-import { inSlice, type Slice } from "./filters";
+import { inSlice, knownFromMs, type Slice } from "./filters";
 import { cover, grainsOf, QUARTER, type Span } from "./grains";
 import type { MeasureName } from "./measure-names";
 import { countedRows, countsToward, MEASURES } from "./measures";
@@ -24,9 +24,7 @@ function listSpans(slice: Slice, name: MeasureName, { byQuarter, byRepo }: Detai
   // Where events were dropped, the nearest bucket's edge has to do.
   const size = (grains.at(-1) ?? QUARTER) * 60_000;
   const snap = (ms: number) => (ms < horizonMs ? Math.round(ms / size) * size : ms);
-  // Only the team's and its repositories' totals outlive their events.
-  const fromMs = segmentId === 0 ? snap(slice.fromMs) : Math.max(slice.fromMs, horizonMs);
-  return cover(fromMs, snap(slice.toMs), grains);
+  return cover(snap(knownFromMs(slice)), snap(slice.toMs), grains);
 }
 
 const hasKey = ({ keys }: Detail) => (keys ? sql`key = ANY (${keys}::text[])` : sql`true`);

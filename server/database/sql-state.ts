@@ -1,0 +1,4 @@
+/** Postgres's code for why a raw query failed, which Prisma gives in its message. */
+export function sqlStateOf(error: unknown): string | undefined {
+  return /Code: `(\w{5})`/.exec(String(error))?.[1];
+}
