@@ -64,7 +64,7 @@ export function setRole(actor: Actor, id: number, role: Role): Promise<void> {
   });
 }
 
-/** Ends their sessions, tokens and open invitations at once. Their events stay. */
+/** Ends their sessions, tokens, webhooks and open invitations at once. Their events stay. */
 export function removePerson(actor: Actor, id: number): Promise<void> {
   return changePerson(id, async (transaction, { email }) => {
     await transaction.person.update({
@@ -78,6 +78,7 @@ export function removePerson(actor: Actor, id: number): Promise<void> {
     });
     await transaction.invitation.deleteMany({ where: { inviterId: id } });
     await transaction.login.deleteMany({ where: { personId: id } });
+    await transaction.webhook.deleteMany({ where: { personId: id } });
     await audit(transaction, actor, "member.removed", { email, tokensRevoked: revoked.count });
   });
 }
