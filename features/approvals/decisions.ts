@@ -53,6 +53,7 @@ export async function decideApproval(actor: Actor, id: string, decision: "allow"
   const isDecided = await db().$transaction(async (transaction) => {
     const which = sql`id = ${id}::uuid AND person_id = ${actor.id} AND ${isPending()}`;
     const [closed] = await closeApprovals(transaction, which, status);
+    // Not its session: the log keeps names, outlives a deletion, and would tell whose a hidden session is.
     if (closed) await audit(transaction, actor, `approval.${status}`, closed);
     return closed !== undefined;
   });

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { APPROVAL_LIMITS, type ApprovalRequest, type ApprovalState } from "@/core/approval/protocol";
 import { EVENT_LIMITS, repoSchema } from "@/core/events/schema";
 import { queueNotices } from "@/features/notifications";
+import { loadTeamRedaction } from "@/features/redaction";
 import { type Actor, findCiAgent } from "@/server/auth";
 import { db, sql } from "@/server/database";
 import { Refusal } from "@/server/errors";
@@ -33,8 +34,13 @@ export const requestSchema = v.object({
   waitSeconds: v.pipe(v.number(), v.minValue(1), v.maxValue(APPROVAL_LIMITS.maxWaitSeconds)),
 });
 
-export function openApproval(actor: Actor, request: ApprovalRequest): Promise<ApprovalState> {
+export async function openApproval(actor: Actor, request: ApprovalRequest): Promise<ApprovalState> {
   const { id, session, repo, tool, call, waitSeconds } = request;
+  const telling = call.fields.find((field) => TELLING_FIELDS.includes(field.name))?.value ?? "";
+  // Only the first line: the rest may be a file's content, and a chat keeps what it is sent.
+  const [start = "", ...rest] = (await loadTeamRedaction([request]))
+    .redactText(telling, repo.key)
+    .split("\n");
   return db().$transaction(async (transaction) => {
     if ((await findCiAgent(transaction))?.id === actor.id)
       throw new Refusal(403, "A CI token has no person who could approve a call.");
@@ -46,16 +52,13 @@ export function openApproval(actor: Actor, request: ApprovalRequest): Promise<Ap
       ON CONFLICT DO NOTHING`;
     if (opened === 0)
       throw new Refusal(409, `That id has been used, or ${MAX_PENDING} requests are waiting already.`);
-    // Only the first line: the rest may be a file's content, and a chat keeps what it is sent.
-    const [start, ...rest] =
-      call.fields.find((field) => TELLING_FIELDS.includes(field.name))?.value.split("\n") ?? [];
     await queueNotices(transaction, [
       {
         topic: "approval",
         personId: actor.id,
         repoKey: repo.key,
         subject: id,
-        lines: [`${repo.name}: ${tool} ${start?.slice(0, 300) ?? ""}${rest.length > 0 ? " …" : ""}`],
+        lines: [`${repo.name}: ${tool} ${start.slice(0, 300)}${rest.length > 0 ? " …" : ""}`],
         path: `/approvals/${id}`,
         data: { approval: id, repo: repo.name, tool },
       },

@@ -13,8 +13,8 @@ export const currentStatus = () => sql`CASE WHEN ${hasLapsed()} THEN 'expired' E
 
 /** Ends requests and forgets their calls, in one statement, so that of two decisions one wins. */
 export async function closeApprovals(transaction: Transaction, which: Sql, status: ApprovalStatus) {
-  const closed = await transaction.$queryRaw<{ id: string; repo: string; tool: string; session: string }[]>`
-    UPDATE approvals SET status = ${status}, call = NULL WHERE ${which} RETURNING id::text, repo, tool, session`;
+  const closed = await transaction.$queryRaw<{ id: string; repo: string; tool: string }[]>`
+    UPDATE approvals SET status = ${status}, call = NULL WHERE ${which} RETURNING id::text, repo, tool`;
   await withdrawNotices(
     transaction,
     closed.map(({ id }) => id),

@@ -27,7 +27,11 @@ export async function deleteData(
     WITH own AS (SELECT id FROM tokens WHERE person_id = ${personId}),
       checkouts AS (DELETE FROM checkouts WHERE token_id IN (SELECT id FROM own)),
       reports AS (DELETE FROM machine_reports WHERE token_id IN (SELECT id FROM own)),
-      notices AS (DELETE FROM notices WHERE webhook_id IN (SELECT id FROM webhooks WHERE person_id = ${personId}))
+      pauses AS (DELETE FROM machine_pauses WHERE token_id IN (SELECT id FROM own)),
+      notices AS (
+        DELETE FROM notices WHERE webhook_id IN (SELECT id FROM webhooks WHERE person_id = ${personId})
+          OR EXISTS (SELECT FROM erased_events WHERE id = (content #>> '{data,event}')::uuid)
+      )
     DELETE FROM approvals WHERE person_id = ${personId}`;
   return { events };
 }

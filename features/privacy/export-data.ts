@@ -3,7 +3,7 @@ import { audit } from "@/server/audit";
 import type { Actor } from "@/server/auth";
 import { db, type Sql, sql } from "@/server/database";
 
-/** What is stored about a person besides their events, without any hash or key. */
+/** What is stored about a person besides their events, without any credential. */
 function describeRecords(id: number): Record<string, Sql> {
   const ownTokens = sql`tokens ON tokens.id = token_id AND person_id = ${id}`;
   return {
@@ -16,6 +16,17 @@ function describeRecords(id: number): Record<string, Sql> {
       SELECT tokens.name AS machine, repos.key AS repo, branch, last_at AS "lastAt", policy_hash AS "policyHash", problems
       FROM checkouts JOIN ${ownTokens} JOIN repos ON repos.id = repo_id`,
     report: sql`SELECT name AS machine, reported_at AS "reportedAt", report FROM machine_reports JOIN ${ownTokens}`,
+    pause: sql`SELECT name AS machine, at, is_paused AS "isPaused" FROM machine_pauses JOIN ${ownTokens}`,
+    policy: sql`
+      SELECT key AS repo, hash, branch, created_at AS "createdAt"
+      FROM policies JOIN repos ON repos.id = repo_id WHERE person_id = ${id}`,
+    version: sql`
+      SELECT key AS repo, version, summary, reason, created_at AS "createdAt"
+      FROM policy_versions JOIN repos ON repos.id = repo_id WHERE author_id = ${id}`,
+    proposal: sql`
+      SELECT key AS repo, change, summary, reason, created_at AS "createdAt"
+      FROM proposals JOIN repos ON repos.id = repo_id WHERE author_id = ${id}`,
+    dismissal: sql`SELECT key, created_at AS "createdAt" FROM dismissals WHERE person_id = ${id}`,
     mark: sql`SELECT event_id AS "eventId", rule, created_at AS "createdAt" FROM wrong_hits WHERE person_id = ${id}`,
     approval: sql`SELECT session, repo, tool, status, created_at AS "createdAt" FROM approvals WHERE person_id = ${id}`,
     webhook: sql`SELECT name, host, topics FROM webhooks WHERE person_id = ${id}`,

@@ -2,28 +2,28 @@ import { REDACTED } from "@/core/redaction";
 import { holds } from "@/features/history";
 import { db, raw, sql } from "@/server/database";
 
-/** The columns outside history that can repeat an event's text. */
+/** The columns outside history that can repeat an event's text, or hold what someone pasted. */
 const COPIES = {
   checkouts: ["branch", "problems"],
   machine_reports: ["report"],
   notices: ["content"],
   proposals: ["change", "summary", "reason"],
+  tokens: ["name"],
+  webhooks: ["name", "last_error"],
   audit_entries: ["detail"],
 };
-
-/** These mean something only as they are: a suggestion's key, and a call that waits for its answer. */
-const DELETED = ["dismissals", "approvals"];
 
 export function scrubRecords(text: string): Promise<void> {
   const replace = (_key: string, value: unknown) =>
     typeof value === "string" ? value.replaceAll(text, REDACTED) : value;
   return db().$transaction(async (transaction) => {
-    for (const table of DELETED)
-      await transaction.$executeRaw`DELETE FROM ${raw(table)} WHERE ${holds(table, text)}`;
+    // A call must be approved as it is, or not at all.
+    await transaction.$executeRaw`DELETE FROM approvals WHERE ${holds("approvals", text)}`;
     for (const [table, names] of Object.entries(COPIES)) {
       const [name, columns] = [raw(table), raw(names.join())];
       const rows = await transaction.$queryRaw<{ place: string; json: string }[]>`
-        SELECT ctid::text AS place, to_json(${name})::text AS json FROM ${name} WHERE ${holds(table, text)} FOR UPDATE`;
+        SELECT ctid::text AS place, (SELECT to_json(copy)::text FROM (SELECT ${columns}) copy) AS json
+        FROM ${name} WHERE ${holds(table, text)} FOR NO KEY UPDATE`;
       for (const { place, json } of rows) {
         const scrubbed = sql`json_populate_record(NULL::${name}, ${JSON.stringify(JSON.parse(json, replace))}::json)`;
         await transaction.$executeRaw`UPDATE ${name} SET (${columns}) = (SELECT ${columns} FROM ${scrubbed}) WHERE ctid = ${place}::tid`;

@@ -7,6 +7,7 @@ import { compileMarks, isMarkOf, markOf } from "@/features/redaction";
 import { audit } from "@/server/audit";
 import type { Actor } from "@/server/auth";
 import { db } from "@/server/database";
+import { sqlStateOf } from "@/server/database/sql-state";
 import { Refusal } from "@/server/errors";
 import { SCRUB_LIMITS } from "@/core/privacy-limits";
 import { findUnchangeable, scrubRecords } from "./scrub-records";
@@ -36,32 +37,44 @@ export interface ScrubResult {
   remainsIn: string[];
 }
 
-function rewriterFor(text: string): (event: HookEvent) => HookEvent {
-  const [find, inJson] = [compileMarks([markOf(text)]), JSON.stringify(text).slice(1, -1)];
-  return (event) => (JSON.stringify(event).includes(inJson) ? redactEvent(event, find) : event);
+type Rewrite = (event: HookEvent) => HookEvent;
+
+function occursIn(value: unknown, text: string): boolean {
+  if (typeof value === "string") return value.includes(text);
+  return typeof value === "object" && Object.values(value ?? {}).some((part) => occursIn(part, text));
 }
 
-/** A database error can quote a value, and errors are logged. */
-async function withoutQuoting(text: string, work: () => Promise<number>): Promise<ScrubResult> {
+/** Gives `work` what takes the text out of an event, and reports how far that gets. */
+async function withRewrite(text: string, work: (rewrite: Rewrite) => Promise<number>): Promise<ScrubResult> {
+  const find = compileMarks([markOf(text)]);
+  const inEvents = new Set<string>();
   try {
-    return { events: await work(), remainsIn: await findUnchangeable(text) };
+    const events = await work((event) => {
+      if (!occursIn(event, text)) return event;
+      const rewritten = redactEvent(event, find);
+      if (occursIn({ ...rewritten, repo: null }, text))
+        inEvents.add("an event's id or label, such as its session, its rule or its gate");
+      return rewritten;
+    });
+    return { events, remainsIn: [...(await findUnchangeable(text)), ...inEvents] };
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const code = /Code: `(\w{5})`/.exec(String(error))?.[1] ?? (error as Error).name;
+    // A database error can quote a value, and errors are logged.
+    const code = sqlStateOf(error) ?? (error as Error).name;
     // oxlint-disable-next-line preserve-caught-error -- The cause is what must not be logged.
     throw new Error(`A scrub failed (${code}). It is safe to repeat.`);
   }
 }
 
 export function previewScrub(text: string): Promise<ScrubResult> {
-  return withoutQuoting(text, () => countRewrites(text, rewriterFor(text)));
+  return withRewrite(text, (rewrite) => countRewrites(text, rewrite));
 }
 
 /** Replaces a string throughout history, and in every event that arrives from now on. */
 export function scrub(actor: Actor, text: string): Promise<ScrubResult> {
-  return withoutQuoting(text, async () => {
+  return withRewrite(text, async (rewrite) => {
     await rememberScrub(actor, text);
-    const events = await rewriteEvents(text, rewriterFor(text));
+    const events = await rewriteEvents(text, rewrite);
     await scrubRecords(text);
     return events;
   });

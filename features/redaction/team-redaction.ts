@@ -1,11 +1,12 @@
 import type { HookEvent } from "@/core/events/schema";
-import { compileTeamPatterns, redactEvent } from "@/core/redaction";
+import { compileTeamPatterns, redact, redactEvent } from "@/core/redaction";
 import { db, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { compileMarks } from "./scrub-marks";
 
 export interface TeamRedaction {
   redact(this: void, event: HookEvent): HookEvent;
+  redactText(text: string, repoKey: string): string;
   /** Call it under the lock on history. It refuses if a string was scrubbed since this was loaded. */
   checkIsCurrent(transaction: Transaction): Promise<void>;
 }
@@ -14,10 +15,10 @@ export interface TeamRedaction {
  * The built-in redaction, with the scrubbed strings and the patterns of each repository's published policy. A policy
  * that only some machine has uploaded does not count, or one person could blank everyone's events.
  */
-export async function loadTeamRedaction(events: HookEvent[]): Promise<TeamRedaction> {
+export async function loadTeamRedaction(items: { repo: { key: string } }[]): Promise<TeamRedaction> {
   const marks = await db().scrub.findMany();
   const findScrubbed = compileMarks(marks);
-  const keys = [...new Set(events.map(({ repo }) => repo.key))];
+  const keys = [...new Set(items.map(({ repo }) => repo.key))];
   const published = await db().$queryRaw<{ key: string; patterns: string[] | null }[]>`
     SELECT key, (
       SELECT body -> 'redact' FROM policies WHERE repo_id = repos.id
@@ -31,8 +32,10 @@ export async function loadTeamRedaction(events: HookEvent[]): Promise<TeamRedact
       return [key, findBoth ?? findShapes];
     }),
   );
+  const finderFor = (repoKey: string) => finders.get(repoKey) ?? findScrubbed;
   return {
-    redact: (event) => redactEvent(event, finders.get(event.repo.key) ?? findScrubbed),
+    redact: (event) => redactEvent(event, finderFor(event.repo.key)),
+    redactText: (text, repoKey) => redact(text, finderFor(repoKey)),
     async checkIsCurrent(transaction) {
       if ((await transaction.scrub.count()) !== marks.length)
         throw new Refusal(503, "A string was scrubbed while this batch was being read. Send it again.");
