@@ -15,6 +15,8 @@ services:
       # Apart from the address, where some characters would need escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
       HOOKLINE_URL: ${HOOKLINE_URL:-http://localhost:${HOOKLINE_PORT:-3000}}
+      # A proxy on this machine arrives from the network's gateway, not from loopback.
+      HOOKLINE_TRUSTED_PROXIES: ${HOOKLINE_TRUSTED_PROXIES:-${HOOKLINE_NETWORK:-172.29.77}.1}
     volumes:
       - data:/data
     depends_on:
@@ -35,6 +37,13 @@ services:
       test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "hookline"]
       interval: 5s
       retries: 12
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${HOOKLINE_NETWORK:-172.29.77}.0/24
+          gateway: ${HOOKLINE_NETWORK:-172.29.77}.1
 
 volumes:
   data:

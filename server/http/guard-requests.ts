@@ -30,13 +30,14 @@ export function guardRequests(
   { publicUrl, trustedProxies }: { publicUrl: string | undefined; trustedProxies: string[] },
 ): RequestListener {
   const isTrusted = proxyAddr.compile(trustedProxies);
-  let shouldWarn = trustedProxies.length === 0;
+  let shouldWarn = true;
   return (request, response) => {
     const { headers } = request;
-    if (shouldWarn && headers["x-forwarded-for"]) {
+    if (shouldWarn && headers["x-forwarded-for"] && !isTrusted(request.socket.remoteAddress ?? "", 0)) {
       shouldWarn = false;
       log().warn(
-        "X-Forwarded-For is ignored, so everyone behind a proxy shares one rate limit. If there is a proxy, set HOOKLINE_TRUSTED_PROXIES",
+        { proxy: request.socket.remoteAddress },
+        "X-Forwarded-For is ignored, so everyone behind this proxy shares one rate limit. If it is yours, set HOOKLINE_TRUSTED_PROXIES to include it",
       );
     }
     // Some proxies add the client's port, which would make each connection a new client.

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import {
   ADMIN,
   addPerson,
@@ -122,6 +122,13 @@ describe.skipIf(!inject("postgresSocketFolder"))("two replicas", () => {
       await Promise.all([replica.exited, server.dispose()]);
     }
   });
+});
+
+test("the log names a proxy that the list of trusted ones misses", async () => {
+  const server = await startServer("embedded", { HOOKLINE_TRUSTED_PROXIES: "10.0.0.0/8" });
+  onTestFinished(() => server.dispose());
+  await fetch(`${server.url}/api/health`, { headers: from("192.0.2.1") });
+  await expect.poll(server.output).toMatch(/"proxy":"127\.0\.0\.1".*set HOOKLINE_TRUSTED_PROXIES/);
 });
 
 describe("behind a trusted proxy", () => {
