@@ -39,7 +39,7 @@ export function findStoppers(root: string, settings: ClientSettings, hookline: s
     restrictor && {
       problem: "managed-only",
       summary: `"allowManagedHooksOnly" keeps the repository's hooks from running.`,
-      advice: `Ask your administrator to remove it from ${restrictor.path}, or to install the dashboard's managed export.`,
+      advice: `Ask your administrator to remove it from ${restrictor.path}. Until then nothing is recorded, and only the dashboard's managed export can apply rules.`,
     },
     // Until a void file is mended, there is no telling whether it has the entries.
     voided.length === 0 &&
