@@ -138,8 +138,8 @@ describeOnEachDatabase("ingest", (database) => {
     expect((await postRaw("plain", gzip)).status).toBe(400);
     expect((await postRaw('{"events":[')).status).toBe(400);
     expect((await postRaw(JSON.stringify({ events: Array(5001).fill(0) }))).status).toBe(400);
-    expect(
-      await (await postRaw(`{"events":[${"[".repeat(50_000)}${"]".repeat(50_000)}]}`)).json(),
-    ).toMatchObject({ rejected: 1 });
+    const postNested = (depth: number) => postRaw(`{"events":[${"[".repeat(depth)}${"]".repeat(depth)}]}`);
+    expect(await (await postNested(60)).json()).toMatchObject({ rejected: 1 });
+    expect((await postNested(50_000)).status).toBe(400);
   });
 });
