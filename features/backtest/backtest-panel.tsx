@@ -49,7 +49,7 @@ export function BacktestPanel({
 }
 
 function Results({ backtest }: { backtest: Backtest }) {
-  const { hits, people, sessions, succeeded, unknown, step, series, samples, overlaps } = backtest;
+  const { hits, people, sessions, succeeded, corrected, unknown, step, series, samples, overlaps } = backtest;
   return (
     <>
       <dl className="grid grid-cols-3 gap-2">
@@ -66,7 +66,10 @@ function Results({ backtest }: { backtest: Backtest }) {
           <div className="-ml-3 h-28">
             <TimeChart title="Hits" step={step} points={series} series={SERIES} />
           </div>
-          <p>At block, it would have stopped {plural(succeeded, "call")} that succeeded.</p>
+          <p>
+            At block, it would have {corrected > 0 && `corrected ${plural(corrected, "call")}, and `}stopped{" "}
+            {plural(succeeded, "call")} that succeeded.
+          </p>
         </>
       )}
       {unknown > 0 && (

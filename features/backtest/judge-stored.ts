@@ -1,5 +1,12 @@
 import { type Call, callFromFacts } from "@/core/calls";
-import { compilePolicy, type Engine, judge, POLICY_FORMAT, type PolicyRule } from "@/core/policy";
+import {
+  compilePolicy,
+  type Engine,
+  judge,
+  POLICY_FORMAT,
+  type PolicyRule,
+  rewriteCall,
+} from "@/core/policy";
 import { REDACTED } from "@/core/redaction";
 import { findBuiltin } from "@/core/rules";
 import { compileCouldMatch, listCommandPatterns } from "./could-match";
@@ -62,6 +69,15 @@ export function compileJudge(rule: PolicyRule): (stored: StoredCall) => Judgemen
     if (!original) return { result: "unknown" };
     const [exact] = judge(whole, original).matches;
     return exact ? { result: "hit", part: exact.part } : { result: "miss" };
+  };
+}
+
+/** Whether a rule's `rewrite` would have corrected a stored call. One that was not kept whole is taken as not. */
+export function compileCorrection(rule: PolicyRule): (stored: StoredCall) => boolean {
+  const engine = compilePolicy({ format: POLICY_FORMAT, rules: [{ ...rule, stage: "block" }] });
+  return (stored) => {
+    const call = rule.rewrite && stored.tool === "Bash" ? rereadCall(stored) : undefined;
+    return !!call?.line && !!rewriteCall(engine, call, call.line, judge(engine, call)).rewritten;
   };
 }
 

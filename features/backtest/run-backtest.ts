@@ -7,7 +7,7 @@ import { type Filters, type Slice, toSlice } from "@/features/analytics";
 import { findCiAgent } from "@/server/auth";
 import { Refusal } from "@/server/errors";
 import { hideNames } from "@/server/hidden-names";
-import { compileCoverage, compileJudge, type Judgement } from "./judge-stored";
+import { compileCorrection, compileCoverage, compileJudge, type Judgement } from "./judge-stored";
 import { listRepoPolicies, type RepoPolicy } from "./published-policies";
 import { type CallGroup, planPages, readPage } from "./read-pages";
 import { describeSamples, type Hit, keepLatest } from "./samples";
@@ -49,13 +49,19 @@ export async function prepareTrial(repoId: number, asked: Asked, filters: Filter
 function compileGroupJudge({ repo, rule }: Trial) {
   const judgeStored = compileJudge(rule);
   const listOverlaps = compileCoverage(repo.policy.rules.filter(({ id }) => id !== rule.id));
-  const remembered = new Map<string, { judgement: Judgement; overlaps: string[] }>();
+  const corrects = compileCorrection(rule);
+  const remembered = new Map<string, { judgement: Judgement; overlaps: string[]; isCorrected: boolean }>();
   return (group: CallGroup) => {
     const key = JSON.stringify([group.tool, group.target, group.folder, group.facts]);
     let known = remembered.get(key);
     if (!known) {
       const judgement = judgeStored(group);
-      known = { judgement, overlaps: judgement.result === "hit" ? listOverlaps(group) : [] };
+      const isHit = judgement.result === "hit";
+      known = {
+        judgement,
+        overlaps: isHit ? listOverlaps(group) : [],
+        isCorrected: isHit && corrects(group),
+      };
       if (remembered.size < MAX_REMEMBERED) remembered.set(key, known);
     }
     return known;
@@ -68,14 +74,14 @@ export async function* runBacktest(trial: Trial): AsyncGenerator<number, Backtes
   const judgeGroup = compileGroupJudge(trial);
   const { step, starts } = splitRange(slice);
   const bars = starts.map((fromMs, index) => ({ fromMs, toMs: starts[index + 1] ?? slice.toMs, hits: 0 }));
-  const totals = { hits: 0, unknown: 0, succeeded: 0 };
+  const totals = { hits: 0, unknown: 0, succeeded: 0, corrected: 0 };
   const [people, sessions] = [new Set<number>(), new Set<number>()];
   const overlapping = new Map<string, number>();
   let latest: Hit[] = [];
 
   function count(group: CallGroup): void {
     const { tool, target = null, calls } = group;
-    const { judgement, overlaps } = judgeGroup(group);
+    const { judgement, overlaps, isCorrected } = judgeGroup(group);
     if (judgement.result === "unknown") totals.unknown += calls.length;
     if (judgement.result !== "hit") return;
     totals.hits += calls.length;
@@ -83,7 +89,8 @@ export async function* runBacktest(trial: Trial): AsyncGenerator<number, Backtes
     for (const [atMs, session, person, hasSucceeded] of calls) {
       sessions.add(session);
       people.add(person);
-      if (hasSucceeded) totals.succeeded++;
+      if (isCorrected) totals.corrected++;
+      else if (hasSucceeded) totals.succeeded++;
       const bar = bars.find(({ toMs }) => atMs < toMs);
       if (bar) bar.hits++;
     }

@@ -24,6 +24,8 @@ export interface Backtest {
   sessions: number;
   /** Hits whose call then ran and succeeded, and which a block would have stopped. */
   succeeded: number;
+  /** Hits that the rule's `rewrite` would have corrected, and so not stopped. */
+  corrected: number;
   step: Step;
   series: { from: string; to: string; hits: number }[];
   /** The latest hits, each with a different text. */

@@ -255,6 +255,17 @@ describeOnEachDatabase("backtests", (database) => {
     expect((await backtest(id, "pushes")).hits).toBe(0);
   });
 
+  test("a call that the rule would correct is not counted as stopped", async () => {
+    const { id, play } = await connectRepo(server);
+    await play(({ bash }) => {
+      for (const line of ["git push --force", "cd web && git push --force origin a", "git push -fu"])
+        bash(line);
+    });
+    const rule = { id: "git-force-push", rewrite: { "--force": "--force-with-lease" } };
+    expect(await backtest(id, rule)).toMatchObject({ hits: 3, corrected: 2, succeeded: 1 });
+    expect(await backtest(id, rule.id)).toMatchObject({ hits: 3, corrected: 0, succeeded: 3 });
+  });
+
   test("streams its progress through a long history", async () => {
     const { id, repo } = await connectRepo(server);
     for (let batch = 0; batch < 22; batch++) {
