@@ -5,13 +5,21 @@ import { useState } from "react";
 import type { Gate, GateStage } from "@/core/policy";
 import { useFilters } from "@/features/analytics/client";
 import { TRIGGER_LABELS } from "@/features/events/client";
-import { AdoptionNotice, ChangeDialog, StagePicker, useSubmit } from "@/features/policies/client";
+import {
+  AdoptionNotice,
+  ChangeDialog,
+  PromotionNote,
+  type PublishedGates,
+  StagePicker,
+  useSubmit,
+} from "@/features/policies/client";
+import { Verdict } from "@/features/rollout/client";
 import { useApi } from "@/ui/api";
 import { Button } from "@/ui/button";
 import { CountLink, TextLink } from "@/ui/cells";
 import { Dialog } from "@/ui/dialog";
 import { FactList } from "@/ui/fact-list";
-import { formatDuration, formatPercent, plural } from "@/ui/format";
+import { formatDuration } from "@/ui/format";
 import { EmptyState, LoadError, Skeleton } from "@/ui/states";
 import { GateEditorButton } from "./gate-editor-button";
 import { ACTION_LABELS, FIELD_LIST, GATE_STAGE_EFFECTS, stageEffectsOf } from "./gate-words";
@@ -104,7 +112,9 @@ function GateDetails({ row }: { row: GateRow }) {
 }
 
 function GateActions({ row, definition }: { row: GateRow; definition: Gate }) {
-  const { gate: id, repoId, version, runs, failureRate, timeouts, missing } = row;
+  const { gate: id, repoId, version } = row;
+  const published = useApi<PublishedGates>(`/repos/${repoId}/gates`).data?.rows;
+  const evidence = published?.find(({ gate }) => gate.id === id)?.evidence;
   const { canSubmit } = useSubmit();
   const [next, setNext] = useState<GateStage | "removal">();
   const stage = row.stage ?? "off";
@@ -133,6 +143,11 @@ function GateActions({ row, definition }: { row: GateRow; definition: Gate }) {
         </GateEditorButton>
       </div>
       <p className="text-xs text-muted">{GATE_STAGE_EFFECTS[stage]}</p>
+      {evidence && (
+        <div className="mt-2 rounded-lg border">
+          <Verdict evidence={evidence} />
+        </div>
+      )}
       {next === "removal" && (
         <ChangeDialog
           title={`Remove ${id}`}
@@ -148,11 +163,7 @@ function GateActions({ row, definition }: { row: GateRow; definition: Gate }) {
           change={{ kind: "stage-gate", id, stage: next }}
           {...dialog}
         >
-          <p className="rounded-md bg-raised px-3 py-2">
-            {failureRate === null
-              ? "It has no runs in this range."
-              : `Of ${plural(runs, "run")} in this range, ${formatPercent(failureRate)} failed and ${formatPercent((timeouts + missing) / runs)} timed out or could not run.`}
-          </p>
+          {evidence && <PromotionNote from={stage} to={next} readiness={evidence.readiness} />}
         </ChangeDialog>
       )}
     </div>

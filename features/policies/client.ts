@@ -6,6 +6,8 @@ export { MatcherChips } from "./matcher-chips";
 export { PolicyView } from "./policy-view";
 export { ChangeDialog } from "./reason-dialog";
 export { type RowSeed, useRuleColumn } from "./rule-column";
+export type { PublishedGates } from "./list-published-gates";
+export { PromotionNote } from "./promotion-note";
 export { ProposalsCard } from "./proposals-card";
 export { RepoChoice, useRepoChoice } from "./repo-choice";
 export { StagePicker } from "./stage-picker";

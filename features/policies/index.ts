@@ -16,3 +16,4 @@ export { listRules } from "./list-rules";
 export { listVersions } from "./list-versions";
 export { publishedFor, receivePolicy, uploadSchema } from "./recorder-sync";
 export { draftException } from "./draft-exception";
+export { listPublishedGates } from "./list-published-gates";

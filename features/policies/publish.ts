@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { hashPolicy, type Policy, readPolicy } from "@/core/policy";
 import { notifyOfPolicy } from "@/features/notifications";
-import { listEvidence, matcherOf } from "@/features/rollout";
 import type { Actor } from "@/server/auth";
 import { db, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { auditPolicy } from "./audit-policy";
-import { applyChange, type Change, findRule, isPromotion, subjectOf } from "./change";
+import { applyChange, type Change, subjectOf } from "./change";
 import { getLatest, getRepo, type Latest, readStored } from "./latest-version";
+import { weighPromotions } from "./weigh-promotions";
 
 /** Changes to a repository's policy take turns, so each builds on the one before. */
 export function withPolicyLocks<Result>(
@@ -68,29 +68,6 @@ export async function addVersion(
     reason: note.reason,
   });
   return version;
-}
-
-/** The evidence for whatever a new policy promotes, and whether it is enough for each. */
-async function weighPromotions(transaction: Transaction, { repoId, policy: before }: Latest, after: Policy) {
-  const promoted = after.rules.filter(({ id }) => isPromotion(before, after, id));
-  if (promoted.length === 0) return {};
-  const gathered = await listEvidence(transaction, repoId);
-  const grounds = promoted.map((rule) => {
-    // Evidence speaks only for the matcher that gathered it, and only for the step that comes next.
-    const evidence =
-      matcherOf(rule) === matcherOf(findRule(before, rule.id))
-        ? gathered.find((each) => each.rule === rule.id)
-        : undefined;
-    const isReady = evidence?.readiness.isReady && (evidence.stage !== "log" || rule.stage === "warn");
-    return {
-      isReady,
-      text: evidence && `${promoted.length > 1 ? `${rule.id}: ` : ""}${evidence.readiness.summary}`,
-    };
-  });
-  return {
-    evidence: grounds.flatMap(({ text }) => text ?? []).join("; ") || null,
-    wasReady: grounds.every(({ isReady }) => isReady),
-  };
 }
 
 export interface Target {

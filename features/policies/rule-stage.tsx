@@ -1,7 +1,8 @@
 "use client";
 import { useState } from "react";
-import { isStricter, type Stage } from "@/core/policy/stage";
+import type { Stage } from "@/core/policy/stage";
 import type { RuleRow } from "./list-rules";
+import { PromotionNote } from "./promotion-note";
 import type { Target } from "./publish";
 import { ChangeDialog } from "./reason-dialog";
 import { describeStage, STAGE_EFFECTS, StagePicker } from "./stage-picker";
@@ -11,8 +12,6 @@ import { useSubmit } from "./use-submit";
 export function RuleStage({ target, row: { rule, evidence } }: { target: Target; row: RuleRow }) {
   const [stage, setStage] = useState<Stage>();
   const { canSubmit } = useSubmit();
-  const isPromotion = stage && stage !== "log" && isStricter(stage, rule.stage);
-  const isBacked = evidence?.readiness.isReady && (rule.stage !== "log" || stage === "warn");
   return (
     <>
       <StagePicker
@@ -29,14 +28,7 @@ export function RuleStage({ target, row: { rule, evidence } }: { target: Target;
           change={{ kind: "stage", id: rule.id, stage }}
           onClose={() => setStage(undefined)}
         >
-          {isPromotion && (
-            <p className={`rounded-md px-3 py-2 ${isBacked ? "bg-accent/8" : "bg-warn-fill/15"}`}>
-              {evidence ? `${evidence.readiness.summary}. ` : ""}
-              {isBacked
-                ? "That is enough evidence."
-                : "You can go ahead, and the history will say that it was promoted without enough evidence."}
-            </p>
-          )}
+          <PromotionNote from={rule.stage} to={stage} readiness={evidence?.readiness} />
         </ChangeDialog>
       )}
     </>

@@ -1,1 +1,2 @@
 export { RuleView } from "./rule-view";
+export { Verdict } from "./evidence-view";

@@ -3,10 +3,10 @@ import { withParams } from "@/ui/api";
 import { formatCount, formatPercent, plural } from "@/ui/format";
 import { Stat, Stats } from "@/ui/stat";
 import { Time } from "@/ui/time";
-import type { Evidence } from "./evidence";
+import type { Evidence, Progress } from "./evidence";
 
-/** Whether the rule is ready for its next stage, and why. */
-export function Verdict({ evidence }: { evidence: Evidence | undefined }) {
+/** Whether a rule or a gate is ready for its next stage, and why. */
+export function Verdict({ evidence }: { evidence: Progress | undefined }) {
   if (!evidence || evidence.stage === "off")
     return <p className="p-4 text-muted">It is off. Move it to log to start gathering evidence.</p>;
   const { readiness, stage, stageSince, evidenceSince } = evidence;
@@ -21,7 +21,7 @@ export function Verdict({ evidence }: { evidence: Evidence | undefined }) {
           Moved to {stage} <Time at={stageSince} />.{" "}
           {evidenceSince !== stageSince && (
             <>
-              Its matcher changed <Time at={evidenceSince} />, so its evidence started again.
+              What it checks changed <Time at={evidenceSince} />, so its evidence started again.
             </>
           )}
         </p>

@@ -7,13 +7,17 @@ import { listStandings, type Standing } from "./rule-history";
 
 const DAY_MS = 24 * 3600_000;
 
-export interface Evidence extends Tally {
-  repoId: number;
-  rule: string;
+/** How far a rule or a gate has come. */
+export interface Progress {
   stage: Stage;
   stageSince: string;
   evidenceSince: string;
   readiness: Readiness;
+}
+
+export interface Evidence extends Tally, Progress {
+  repoId: number;
+  rule: string;
 }
 
 export type ReadyRule = Evidence & { repo: string };
@@ -46,31 +50,37 @@ export async function listEvidence(client: Transaction, repoId: number): Promise
   return gatherEvidence(client, await listStandings(client, repoId));
 }
 
-const daysSince = (date: Date) => Math.max(0, Math.floor((Date.now() - date.getTime()) / DAY_MS));
+export const daysSince = (date: Date) => Math.max(0, Math.floor((Date.now() - date.getTime()) / DAY_MS));
+
+export function progressOf({ stage, stageSince, evidenceSince }: Standing, readiness: Readiness): Progress {
+  return {
+    stage,
+    stageSince: stageSince.toISOString(),
+    evidenceSince: evidenceSince.toISOString(),
+    readiness,
+  };
+}
+
+/** The people who work in a repository, or one where nobody is known to. */
+export async function countTeam(client: Transaction, repoId: number): Promise<number> {
+  const [team] = await client.$queryRaw<{ size: number }[]>`
+    SELECT count(DISTINCT person_id)::int AS size
+    FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
+    WHERE is_person AND repo_id = ${repoId} GROUP BY repo_id`;
+  return team?.size ?? 1;
+}
 
 async function gatherEvidence(client: Transaction, standings: Standing[]): Promise<Evidence[]> {
   const tallies = await client.$queryRaw<(Tally & { repoId: number; rule: string })[]>`
     SELECT "repoId", rule, count(*)::int AS hits, (count(DISTINCT person_id) FILTER (WHERE is_person))::int AS people,
       (count(*) FILTER (WHERE is_wrong))::int AS wrong, (count(*) FILTER (WHERE is_repeated))::int AS repeated
     FROM (${hitsOf(standings)}) hits JOIN people ON people.id = person_id GROUP BY 1, 2`;
-  const teams = await client.$queryRaw<{ repoId: number; size: number }[]>`
-    SELECT repo_id AS "repoId", count(DISTINCT person_id)::int AS size
-    FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id WHERE is_person GROUP BY 1`;
-  const tallyOf = new Map(tallies.map((tally) => [`${tally.repoId}:${tally.rule}`, tally]));
-  const sizeOf = new Map(teams.map((team) => [team.repoId, team.size]));
-
-  return standings.map(({ repoId: id, rule, stage, stageSince, evidenceSince }) => {
-    const tally = tallyOf.get(`${id}:${rule}`) ?? { hits: 0, people: 0, wrong: 0, repeated: 0 };
-
-    return {
-      ...tally,
-      repoId: id,
-      rule,
-      stage,
-      stageSince: stageSince.toISOString(),
-      evidenceSince: evidenceSince.toISOString(),
-      readiness: judgeReadiness(stage, daysSince(evidenceSince), tally, sizeOf.get(id) ?? 1),
-    };
+  const teamSize = await countTeam(client, standings[0]?.repoId ?? 0);
+  return standings.map((standing) => {
+    const { repoId, rule, stage, evidenceSince } = standing;
+    const tally = tallies.find((each) => each.rule === rule) ?? { hits: 0, people: 0, wrong: 0, repeated: 0 };
+    const readiness = judgeReadiness(stage, daysSince(evidenceSince), tally, teamSize);
+    return { ...tally, repoId, rule, ...progressOf(standing, readiness) };
   });
 }
 

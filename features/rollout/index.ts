@@ -9,3 +9,5 @@ export {
 } from "./evidence";
 export { markHit, markSchema } from "./wrong-hits";
 export { matcherOf } from "./rule-history";
+export { checkOf, type GateEvidence, isCheck, listGateEvidence } from "./gate-evidence";
+export type { Readiness } from "./readiness";

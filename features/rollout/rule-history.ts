@@ -3,7 +3,7 @@ import type { Policy, PolicyRule, Stage } from "@/core/policy";
 import { listPatterns, MATCHERS } from "@/core/policy/schema";
 import type { Transaction } from "@/server/database";
 
-/** Where a published rule stands, and which hits may speak for it. */
+/** Where a published rule or gate stands, and which events may speak for it. */
 export interface Standing {
   repoId: number;
   rule: string;
@@ -27,8 +27,16 @@ export function matcherOf(rule: PolicyRule | undefined): string | undefined {
   );
 }
 
+type ListItems = (policy: Policy) => { id: string; stage: Stage; matcher: string | undefined }[];
+
+const listRules: ListItems = ({ rules }) => rules.map((rule) => ({ ...rule, matcher: matcherOf(rule) }));
+
 /** Derived from the versions, so that it cannot disagree with them. */
-export async function listStandings(client: Transaction, repoId: number | undefined): Promise<Standing[]> {
+export async function listStandings(
+  client: Transaction,
+  repoId: number | undefined,
+  listItems = listRules,
+): Promise<Standing[]> {
   const versions = await client.policyVersion.findMany({
     where: { repoId },
     orderBy: { version: "desc" },
@@ -44,15 +52,14 @@ export async function listStandings(client: Transaction, repoId: number | undefi
     const rulesOf = new Map(
       policiesOf
         .get(id)
-        ?.map(({ hash, body }) => [hash, new Map((body as Policy).rules.map((rule) => [rule.id, rule]))]),
+        ?.map(({ hash, body }) => [hash, new Map(listItems(body as Policy).map((rule) => [rule.id, rule]))]),
     );
     const [latest] = newestFirst;
     if (!latest) return [];
     return [...(rulesOf.get(latest.hash)?.values() ?? [])].map((rule) => {
-      const matcher = matcherOf(rule);
       const ruleIn = (hash: string) => rulesOf.get(hash)?.get(rule.id);
       const staleHashes = [...rulesOf.keys()].filter(
-        (hash) => ruleIn(hash) && matcherOf(ruleIn(hash)) !== matcher,
+        (hash) => ruleIn(hash) && ruleIn(hash)?.matcher !== rule.matcher,
       );
       const firstOfRun = (isSame: (hash: string) => boolean) => {
         const changedAt = newestFirst.findIndex(({ hash }) => !isSame(hash));

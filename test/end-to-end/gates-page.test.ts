@@ -54,7 +54,7 @@ describe.skipIf(!chromiumPath)("in a browser", { timeout: 120_000 }, () => {
     await publish();
     await see(cellsOf(page, "Gates", "lint").nth(2)).toHaveText("log");
 
-    const { event } = newSession(shop.repo);
+    const { event } = newSession(shop.repo, Date.now());
     const gate = {
       on: "commit",
       stage: "log",
@@ -67,6 +67,7 @@ describe.skipIf(!chromiumPath)("in a browser", { timeout: 120_000 }, () => {
     });
     await see(cellsOf(page, "Gates", "lint").nth(7)).toHaveText("Slow40.0 s");
     await page.getByRole("link", { name: "lint" }).click();
+    await see(page.getByRole("dialog")).toContainText(/Not ready for warn.*3 runs/);
     await moveRule(page, "lint", "block", "It finds real mistakes");
     await page.getByRole("button", { name: "Edit" }).click();
     await page.getByLabel("Files").fill("src/**\ntest/**");

@@ -162,6 +162,48 @@ describeOnEachDatabase("gates", (database) => {
     expect((await published()).gates).toEqual(gates);
   });
 
+  test("a gate is ready by its own runs at its stage, and the history says what a promotion rested on", async () => {
+    const flaky = { ...LINT, id: "flaky" };
+    const brief = { id: "brief", on: "session-start", brief: true };
+    const { id, repo, change, versions } = await rollout([TESTS, LINT, flaky, brief]);
+    const member = await addPerson(server, "member", "Sample Ibis");
+    for (const token of [undefined, member.token]) {
+      const { gate } = gateSession(repo);
+      const runs = (name: string, results: string[], stage = "log") =>
+        results.flatMap((result) => [1, 2].map(() => gate(name, result, 100, { stage })));
+      const events = [
+        ...runs("tests", ["passed", "passed", "failed"]),
+        ...runs("tests", ["timeout"], "block"),
+        ...runs("lint", ["passed", "failed", "failed"]),
+        ...runs("flaky", ["passed", "passed", "missing"]),
+      ];
+      await server.post("/events", { events }, token);
+    }
+    const unmet = async () =>
+      (await server.get(`/repos/${id}/gates`)).rows.map(({ evidence }: any) =>
+        evidence?.readiness.reasons.flatMap(({ fact, isMet }: any) => (isMet ? [] : fact)),
+      );
+    expect((await unmet())[0]).toEqual(["0 days at log"]);
+    await server.inspect(async (query) => {
+      await query("SET session_replication_role = replica");
+      await query(
+        `UPDATE policy_versions SET created_at = now() - interval '8 days 2 hours' WHERE repo_id = ${id}`,
+      );
+    });
+    await change({ kind: "replace-gate", from: TESTS, gate: { ...TESTS, timeout: 60 } });
+    expect(await unmet()).toEqual([[], ["4 passed"], ["4 without a verdict"], undefined]);
+
+    await change({ kind: "replace-gate", from: flaky, gate: { ...flaky, run: "make lint" } });
+    expect((await unmet())[2]).toEqual(["0 days at log", "0 runs", "0 people"]);
+    await change({ kind: "stage-gate", id: "tests", stage: "warn" });
+    await change({ kind: "stage-gate", id: "lint", stage: "warn" });
+    expect((await versions()).slice(0, 3)).toMatchObject([
+      { wasReady: false },
+      { wasReady: true, evidence: "8 days at log, 12 runs, 2 people, 8 passed, none without a verdict" },
+      { wasReady: null },
+    ]);
+  });
+
   test("a clash or a mistake is refused, and changes nothing", async () => {
     const { change, published } = await rollout([TESTS, LINT]);
     await change({ kind: "replace-gate", from: TESTS, gate: { ...TESTS, run: "pnpm test" } });
