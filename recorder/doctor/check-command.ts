@@ -13,6 +13,9 @@ const MAX_SCRIPT_BYTES = 256 * 1024;
 const INVENTED_VARIABLE =
   /(?:\$\{?|\benv(?:iron)?(?:\.get)?[.[(]["']?|getenv\(["'])(CLAUDE_(?:FILE_PATHS?|TOOL_(?:INPUT|OUTPUT|NAME)\w*))\b(?!:?-[^}])/;
 const MANAGES_WORKTREES = /worktree\W+(?:add|remove|prune)|worktree_?path|\b(?:svn|jj|hg|p4|clone|rsync)\b/i;
+/** After one of these, a script may be optional, just made, or in another package, container or machine. */
+const UNSETTLES_SCRIPTS =
+  /^(?:\[\[?|test|which|chmod|cp|curl|wget|make|tsc|cargo|go|npm|pnpm|yarn|ssh|docker.*|podman.*|kubectl|vagrant|wsl)$/;
 
 interface Surroundings {
   place: Place;
@@ -49,16 +52,21 @@ export function checkCommand(handler: CommandHandler, { place, file, variables }
   }
 
   const line = args ? words.map((word) => quote(word)).join(" ") : command;
-  const scripts = readLine(line, place).commands.flatMap((each) => listScripts(each, place));
+  const { commands } = readLine(line, place);
+  const scripts = commands.flatMap((each) => listScripts(each, place));
   const code = [line, ...scripts.map(({ path }) => readScript(path))].join("\n");
   const variable = INVENTED_VARIABLE.exec(code)?.[1];
   const unquoted = args ? "" : line.replace(/'[^']*'|"(?:\\.|[^"\\])*"/g, '""');
   const bashism = /(?:^|[;&|(]|\b(?:if|then|do)\s)\s*(\[\[|source)\s|(<<<|<\()/.exec(unquoted);
   // Such a line expects that its script may be absent.
-  const isOptional = /\|\||\[ +!? *-[efrsx] |\btest +-[efrsx] |command -v/.test(line);
+  const isOptional = /\|\||\[ +!? *-[efrsx] |command -v/.test(line);
+  const unsettledFrom = isOptional ? 0 : commands.findIndex(({ program }) => UNSETTLES_SCRIPTS.test(program));
+  const needed = commands.slice(0, unsettledFrom < 0 ? undefined : unsettledFrom);
   return found(
     checkEvent(handler, file, code),
-    ...(isOptional ? [] : scripts.map((script) => checkScript(script, handler, place))),
+    ...needed
+      .flatMap((each) => listScripts(each, place))
+      .map((script) => checkScript(script, handler, place)),
     variable &&
       !variables.includes(variable) &&
       !code.includes(`${variable}=`) &&
@@ -97,14 +105,22 @@ function checkEvent({ event, command }: CommandHandler, { handlers }: ScopeFile,
 }
 
 function listScripts(command: Command, place: Place): Script[] {
-  const { name, program, cwd } = command;
+  const { name, program, cwd, parent } = command;
   const [operand] = findScriptFile(command);
   const toScript = (word: Word | undefined, runner?: string) => {
     const path = word && isKnown(word) && !word.isGlob && resolveWord(word, cwd, place);
     return path ? [{ path, runner }] : [];
   };
   return [
-    ...(name?.text.includes("/") ? toScript(name) : []),
+    // `uv run` gives a Python file to an interpreter, and so do its like.
+    ...(name?.text.includes("/")
+      ? toScript(
+          name,
+          name.text.endsWith(".py") && /^(?:uv|pdm|pipx)$/.test(parent?.program ?? "")
+            ? parent?.program
+            : undefined,
+        )
+      : []),
     // A bare word is a subcommand, as in `bun run`, and a dotted one after `-m` a module.
     ...(/\/|\.(?:[cm]?[jt]s|py|(?:ba|z)?sh|rb|pl|php)$/.test(operand?.text ?? "")
       ? toScript(operand, program)

@@ -93,7 +93,7 @@ function checkPermissions(root: string, { values }: ScopeFile): Finding[] {
       const working = `${tool === "Glob" || tool === "Read" ? "Read" : "Edit"}(${path})`;
       const top = /^\/(etc|home|root|usr|Users)\//.exec(path)?.[1];
       return found(
-        !entries.includes(working) &&
+        !entries.some((other) => String(other).replace("(./", "(") === working.replace("(./", "(")) &&
           (list === "allow" ? warning : fault)(
             "dead-permission",
             `${tool}(${path}) in permissions.${list} does nothing. Write ${working}.`,

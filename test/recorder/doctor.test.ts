@@ -378,6 +378,23 @@ describe("in the team's settings", () => {
     expect(machine.has("ran")).toBe(false);
   });
 
+  test("finds nothing where a script is run for a hook, made by it, optional or elsewhere", async () => {
+    const lines = [
+      'uv run "$CLAUDE_PROJECT_DIR"/hooks/plain.py',
+      "npm run build && node dist/check.js",
+      "chmod +x hooks/ok.js && ./hooks/ok.js",
+      "if [ -d .venv ]; then .venv/bin/ruff check .; fi",
+      '[ -n "$CI" ] && ./ci/only.sh; exit 0',
+      "docker compose exec -T app python manage.py check",
+      "ssh dev ./scripts/notify.sh",
+      "yarn workspace web node check.js",
+    ];
+    machine.write("hooks/plain.py", "");
+    const hooks = { PostToolUse: [{ hooks: lines.map((line) => command(line)) }] };
+    expect(await examineWith({ hooks, permissions: { deny: ["Write(./.env)", "Edit(.env)"] } })).toEqual([]);
+    expect(await examineWith(onEdit("uv run hooks/gone.py"))).toMatchObject([{ check: "script-missing" }]);
+  });
+
   test("lets a closer file turn hooks back on", async () => {
     machine.write(join(machine.home, SETTINGS), { disableAllHooks: true });
     expect(await examineWith({ disableAllHooks: false })).toEqual([]);
