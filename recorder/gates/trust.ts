@@ -1,15 +1,27 @@
-import { relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { digest } from "@/core/claude-code";
 import { attempt } from "../errors";
-import { claimFile, statOf } from "../machine/files";
+import { claimFile, readText, realPath, statOf } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
+import type { Checkout } from "../project/checkout";
 import type { Project } from "../project/project";
+
+/** An unpacked archive's `.git` can name any clone. A real worktree is also named by that clone. */
+function isGenuine({ root, gitFolder, commonFolder }: Checkout): boolean {
+  const dotGit = join(root, ".git");
+  if (commonFolder === dotGit) return true;
+  const named = attempt(() => readText(join(gitFolder, "gitdir"))?.trim());
+  const isListed = dirname(realPath(gitFolder)) === join(commonFolder, "worktrees");
+  return isListed && !!named && join(realPath(dirname(resolve(gitFolder, named))), ".git") === dotGit;
+}
 
 /** A repository's worktrees share one mark. Another policy somewhere below its root has its own. */
 function markOf({ root, checkout }: Project): string {
   return privatePath(
     "trusted",
-    checkout ? digest(checkout.commonFolder, relative(checkout.root, root)) : digest(root),
+    checkout && isGenuine(checkout)
+      ? digest(checkout.commonFolder, relative(checkout.root, root))
+      : digest(root),
   );
 }
 

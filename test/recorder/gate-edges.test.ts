@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { gateEvents, resultsOf, sessionOn, toldBy } from "../support/gates";
-import { commitAll, decisionOf, gated } from "./setup";
+import { gateEvents, POLICY, resultsOf, sessionOn, setGates, toldBy } from "../support/gates";
+import { commitAll, connected, decisionOf, gated } from "./setup";
 
 test("each commit and push of a line is checked where it happens, and only this repository's", async () => {
   const { machine, session } = await gated(
@@ -99,4 +99,23 @@ test("a context command that fails sends none of the file that it printed", asyn
   expect(resultsOf(machine)).toEqual(["notes failed", "more missing"]);
   expect(gateEvents(machine)[0]!.gate!.excerpt).toMatch(/^cat: gone\.md/);
   expect(JSON.stringify(machine.spooled())).not.toContain("merger");
+});
+
+test("a worktree shares its clone's trust, and a folder that only says it is one does not", async () => {
+  const { machine } = await connected();
+  await setGates(machine, [{ id: "start", on: "session-start", run: "touch ran" }]);
+  machine.write("sub/keep", "");
+  commitAll(machine);
+  machine.git("worktree", "add", "-q", "../beside");
+  machine.write("../unpacked/sub/keep", "");
+  machine.write(`../unpacked/${POLICY}`, machine.read(POLICY));
+  const runsIn = async (folder: string) => {
+    await sessionOn(machine, { launchedIn: `${folder}/sub` }).start({ cwd: machine.path(`${folder}/sub`) });
+    return machine.has(`${folder}/ran`);
+  };
+  expect(await runsIn("../beside")).toBe(true);
+  for (const gitFolder of [".git", ".git/worktrees/beside"]) {
+    machine.write("../unpacked/.git", `gitdir: ${machine.path(gitFolder)}`);
+    expect(await runsIn("../unpacked"), gitFolder).toBe(false);
+  }
 });
