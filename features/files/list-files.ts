@@ -55,20 +55,17 @@ const entries = { ...listEntries, under: v.optional(queryText, "") };
 const filesQuerySchema = v.object({ ...entries, sort: sortSchema("-breaks", FILE_COLUMNS) });
 const foldersQuerySchema = v.object(entries);
 
-function fileFigures(slice: Slice, under: string): Sql {
+/** A query for rows that sum to each file's figures. */
+function fileParts(slice: Slice, under: string): Sql {
   return sql`
-    SELECT repo_id AS "repoId", path, sum(edits)::int AS edits, sum(rejected)::int AS "rejectedEdits", sum(breaks)::int AS breaks,
-      sum(unrepaired)::int AS unrepaired, max(repair_ms) AS "repairMs", max(attempts) AS "repairAttempts"
-    FROM (
-      SELECT repo_id, key AS path, CASE measure WHEN 'edits' THEN count ELSE 0 END AS edits,
-        CASE measure WHEN 'edits' THEN 0 ELSE count END AS rejected, 0 AS breaks, 0 AS unrepaired,
-        NULL::float8 AS repair_ms, NULL::float8 AS attempts
+    SELECT * FROM (
+      SELECT repo_id AS "repoId", key AS path, CASE measure WHEN 'edits' THEN count ELSE 0 END AS edits,
+        CASE measure WHEN 'edits' THEN 0 ELSE count END AS rejected, 0 AS breaks, NULL::float8 AS repair_ms, NULL::int AS attempts
       FROM (${measured(slice, ["edits", "rejected-edits"])}) m
       UNION ALL
-      SELECT repo_id, path COLLATE "C", 0, 0, count(*)::int, (count(*) FILTER (WHERE fixed_at IS NULL))::int,
-        round(date_part('epoch', avg(fixed_at - broke_at)) * 1000), round(avg(failures) FILTER (WHERE fixed_at IS NOT NULL), 1)::float8
-      FROM episodes JOIN scopes ON scopes.id = scope_id WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")} GROUP BY 1, 2
-    ) parts WHERE starts_with(path, ${under}) GROUP BY 1, 2`;
+      SELECT repo_id, path COLLATE "C", 0, 0, 1, date_part('epoch', fixed_at - broke_at) * 1000, CASE WHEN fixed_at IS NOT NULL THEN failures END
+      FROM episodes JOIN scopes ON scopes.id = scope_id WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")}
+    ) parts WHERE ${under === "" ? sql`true` : sql`starts_with(path, ${under})`}`;
 }
 
 export const fileList = {
@@ -77,9 +74,14 @@ export const fileList = {
   querySchema: filesQuerySchema,
   async load(query: v.InferOutput<typeof filesQuerySchema>, page: Page): Promise<List<FileRow>> {
     const files = sql`
-      SELECT f.*, repos.name AS repo, round(breaks::float8 / nullif(edits, 0) * 10000) / 10000 AS "breakRate"
-      FROM (${fileFigures(await toSlice(query), query.under)}) f JOIN repos ON repos.id = "repoId"
-      WHERE ${contains(sql`path`, query.q)}`;
+      SELECT "repoId", repos.name AS repo, path, edits, rejected AS "rejectedEdits", breaks, breaks - repaired AS unrepaired,
+        round(breaks::float8 / nullif(edits, 0) * 10000) / 10000 AS "breakRate",
+        round(repair_ms / repaired) AS "repairMs", round(attempts::float8 / repaired * 10) / 10 AS "repairAttempts"
+      FROM (
+        SELECT "repoId", path, sum(edits) AS edits, sum(rejected) AS rejected, sum(breaks) AS breaks, count(attempts) AS repaired,
+          sum(repair_ms) AS repair_ms, sum(attempts) AS attempts
+        FROM (${fileParts(await toSlice(query), query.under)}) parts WHERE ${contains(sql`path`, query.q)} GROUP BY 1, 2
+      ) f JOIN repos ON repos.id = "repoId"`;
     return sortedPage(files, query.sort, `edits DESC, path, "repoId"`, page);
   },
 };
@@ -89,24 +91,27 @@ export const folderList = {
   columns: ["name", "path", "edits", "breaks"] satisfies (keyof FolderRow)[],
   querySchema: foldersQuerySchema,
   async load(query: v.InferOutput<typeof foldersQuerySchema>, page: Page): Promise<List<FolderRow>> {
-    const { under } = query;
+    const { under, q } = query;
+    const parts = fileParts(await toSlice(query), under);
+    const listBy = (child: Sql, search: string | undefined) => {
+      const folders = sql`
+        WITH named AS (
+          SELECT "repoId", ${child} AS child, sum(edits) AS edits, sum(breaks) AS breaks
+          FROM (SELECT *, substr(path, length(${under}::text) + 1) AS rest FROM (${parts}) parts) children GROUP BY 1, 2
+        ), shown AS (SELECT count(DISTINCT "repoId") AS repos FROM named)
+        SELECT "repoId", concat_ws('/', CASE WHEN shown.repos > 1 THEN repos.name END, nullif(child, '')) AS name,
+          ${under} || child AS path, edits, breaks
+        FROM named JOIN repos ON repos.id = "repoId", shown WHERE edits > 0 AND ${contains(sql`child`, search)}`;
+      return sortedPage<FolderRow>(folders, "-edits", `path, "repoId"`, page);
+    };
+    if (under === "" && query.repo === undefined && q === undefined) {
+      const repos = await listBy(sql`''::text`, undefined);
+      if (repos.total > MAX_REPOS_OPENED) return repos;
+    }
     // Two levels at a time, since most repositories keep nearly everything under one folder.
-    const folders = sql`
-      WITH files AS (${fileFigures(await toSlice(query), under)}),
-        shown AS (SELECT count(DISTINCT "repoId") AS repos FROM files),
-        children AS (
-          SELECT "repoId", edits, breaks, substr(path, length(${under}::text) + 1) AS rest FROM files
-        ), named AS (
-          SELECT "repoId", sum(edits) AS edits, sum(breaks) AS breaks, CASE
-            WHEN repos > ${MAX_REPOS_OPENED} AND ${under === ""} THEN ''
-            WHEN strpos(rest, '/') = 0 THEN rest
-            WHEN split_part(rest, '/', 3) = '' THEN split_part(rest, '/', 1) || '/'
-            ELSE split_part(rest, '/', 1) || '/' || split_part(rest, '/', 2) || '/' END AS child
-          FROM children, shown GROUP BY 1, 4
-        )
-      SELECT "repoId", concat_ws('/', CASE WHEN shown.repos > 1 THEN repos.name END, nullif(child, '')) AS name,
-        ${under} || child AS path, edits, breaks
-      FROM named JOIN repos ON repos.id = "repoId", shown WHERE edits > 0 AND ${contains(sql`child`, query.q)}`;
-    return sortedPage(folders, "-edits", `path, "repoId"`, page);
+    const child = sql`CASE WHEN strpos(rest, '/') = 0 THEN rest
+      WHEN split_part(rest, '/', 3) = '' THEN split_part(rest, '/', 1) || '/'
+      ELSE split_part(rest, '/', 1) || '/' || split_part(rest, '/', 2) || '/' END`;
+    return listBy(child, q);
   },
 };
