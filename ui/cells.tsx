@@ -34,13 +34,16 @@ interface RankedNameProps {
   note?: string | undefined;
 }
 
+/** A thinner bar looks like a stray line. */
+const MIN_DRAWN_SHARE = 0.03;
+
 /** A command or path, over a bar that shows how it ranks. */
 export function RankedName({ text, href, share, tone, note }: RankedNameProps) {
   return (
     <span className="relative -ml-2 flex h-7 items-center px-2">
       <span
         aria-hidden
-        style={{ width: `${(share || 0) * 100}%` }}
+        style={{ width: `${share >= MIN_DRAWN_SHARE ? share * 100 : 0}%` }}
         className={clsx("absolute inset-y-0 left-0 rounded", FILLS[tone])}
       />
       <TextLink href={href} scroll={false} title={text} className="relative truncate">

@@ -1,10 +1,10 @@
-import { hasEvents } from "@/features/overview";
+import { hasEvents, needsLogin } from "@/features/overview";
 import { OverviewView } from "@/features/overview/client";
 import { type PageProps, requireSignIn } from "@/server/auth";
 
 export const metadata = { title: "Overview" };
 
 export default async function OverviewPage(props: PageProps) {
-  await requireSignIn("/", props);
-  return <OverviewView hadEvents={await hasEvents()} />;
+  const actor = await requireSignIn("/", props);
+  return <OverviewView hadEvents={await hasEvents()} needsLogin={await needsLogin(actor)} />;
 }

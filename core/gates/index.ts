@@ -4,7 +4,7 @@ export { describeForModel, describeForPerson, describeRun, type Report } from ".
 export { cutTo, excerptForModel } from "./excerpt";
 export type { Due } from "./find-due";
 export { countFindings, type Findings, readFindings, REVIEW_FORMAT } from "./findings";
-export type { GitStep } from "./git-steps";
+export { type GitStep, listGitSteps } from "./git-steps";
 export { type Execution, readRun } from "./read-run";
 export { compileAnyPath, compileScope, fitsName, listRunning, listScope } from "./scope";
 export { summariseTurn } from "./summary";

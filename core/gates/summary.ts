@@ -75,7 +75,7 @@ export function summariseTurn({ events: all, changedPaths, risks, prices }: Turn
     "Hookline's summary of this turn",
     `Files changed: ${nameSome([...events.flatMap(listEdited).filter(isInRepo), ...changedPaths])}`,
     `Checks passed: ${nameSome(describe(true))}`,
-    `Warnings: ${nameSome(warnings.map(({ rule, stage }) => `${rule} (${stage})`))}`,
+    `Warnings: ${nameSome(warnings.map(({ rule, stage, rewrite }) => `${rule} (${rewrite ? "corrected" : stage})`))}`,
     `Remaining risks: ${nameSome([...describe(false), ...risks])}`,
     `Tokens: ${describeSpend(events, prices)}`,
   ].join("\n  ");

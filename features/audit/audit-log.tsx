@@ -41,7 +41,7 @@ const COLUMNS: Column<AuditRow>[] = [
       </span>
     ),
   },
-  { title: "Action", width: 210, cell: ({ action }) => capitalise(inWords(action)) },
+  { title: "Action", width: 210, cell: ({ action }) => capitalise(inWords(action.replace(".", ": "))) },
   {
     title: "Who",
     width: 256,

@@ -28,10 +28,10 @@ function useItems({
 }: Attention): Item[] {
   const { href, eventsHref } = useFilters();
   const kinds: Item[][] = [
-    troubledMachines.map(({ machine, person, repoId, problem }) => ({
+    troubledMachines.map(({ machine, person, problem }) => ({
       label: "Not fully running",
       tone: "failed",
-      href: href("/policy", { repo: repoId, show: "adoption" }),
+      href: href("/coverage"),
       subject: machine,
       detail: `${person}: ${problem}`,
     })),
@@ -122,7 +122,7 @@ function Items({ attention }: { attention: Attention }) {
           </div>
           <p
             title={typeof detail === "string" ? detail : undefined}
-            className="mt-0.5 truncate text-xs text-muted"
+            className="mt-0.5 line-clamp-2 text-xs text-muted"
           >
             {detail}
           </p>

@@ -1,5 +1,6 @@
 import { splitRange, type Step } from "@/core/time-range";
 import { type Filters, inSlice, measured, type Slice, sliceBefore, toSlice } from "@/features/analytics";
+import type { Actor } from "@/server/auth";
 import { db, type Sql, sql } from "@/server/database";
 
 const MEASURES = ["calls", "failures", "warnings", "blocked"] as const;
@@ -42,6 +43,11 @@ export async function getOverview(filters: Filters): Promise<Overview> {
 
 export async function hasEvents(): Promise<boolean> {
   return (await db().session.findFirst({ select: { id: true } })) !== null;
+}
+
+/** Recording is what a member was invited for. An admin may only run the server. */
+export async function needsLogin({ id: personId, role }: Actor): Promise<boolean> {
+  return role === "member" && (await db().token.count({ where: { personId, revokedAt: null } })) === 0;
 }
 
 function countByBar(slice: Slice, starts: number[]): Promise<Count[]> {

@@ -1,2 +1,2 @@
-export { getOverview, hasEvents } from "./get-overview";
+export { getOverview, hasEvents, needsLogin } from "./get-overview";
 export { listAttention } from "./list-attention";

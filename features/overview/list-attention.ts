@@ -8,16 +8,16 @@ import {
   sliceBefore,
   toSlice,
 } from "@/features/analytics";
+import { coverageList } from "@/features/coverage";
 import { listReadyRules, type ReadyRule } from "@/features/rollout";
 import { db, sql } from "@/server/database";
 
 const MAX_OF_A_KIND = 3;
-const QUIET_AFTER_DAYS = 7;
 const MIN_BREAKS = 3;
 
 export interface Attention {
-  /** Machines whose latest session, within the range, started with something that stops rules or sending. */
-  troubledMachines: { machine: string; person: string; repoId: number; problem: string }[];
+  /** Machines on which something stops rules or sending. */
+  troubledMachines: { machine: string; personId: number | null; person: string; problem: string }[];
   /** Calls that a built-in rule spots, of a kind not seen in the period before. */
   newRisks: { rule: string; title: string; part: string; calls: number; sample: string | null }[];
   proposals: { id: number; repoId: number; summary: string; author: string }[];
@@ -30,31 +30,33 @@ export interface Attention {
 
 export async function listAttention(filters: Filters): Promise<Attention> {
   const slice = await toSlice(filters);
-  const [troubledMachines, proposals, newRisks, readyRules, worseningFiles, quietMachines] =
-    await Promise.all([
-      listTroubledMachines(slice, filters),
-      listProposals(filters),
-      listNewRisks(slice),
-      listReadyRules(filters.repo, MAX_OF_A_KIND),
-      listWorseningFiles(slice),
-      listQuietMachines(filters),
-    ]);
-  return { troubledMachines, proposals, newRisks, readyRules, worseningFiles, quietMachines };
+  const [machines, proposals, newRisks, readyRules, worseningFiles] = await Promise.all([
+    listMachines(filters),
+    listProposals(filters),
+    listNewRisks(slice),
+    listReadyRules(filters.repo, MAX_OF_A_KIND),
+    listWorseningFiles(slice),
+  ]);
+  return { ...machines, proposals, newRisks, readyRules, worseningFiles };
 }
 
-function listTroubledMachines(
-  slice: Slice,
-  { repo, person }: Filters,
-): Promise<Attention["troubledMachines"]> {
-  return db().$queryRaw`
-    SELECT machine, person, "personId", "repoId", problem FROM (
-      SELECT DISTINCT ON (people.id, tokens.name, repo_id) tokens.name AS machine, people.name AS person, people.id AS "personId", repo_id AS "repoId",
-        problems[1] AS problem, started_at
-      FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
-      WHERE revoked_at IS NULL AND started_at >= ${new Date(slice.fromMs)}
-        AND people.id = coalesce(${person ?? null}::int, people.id) AND repo_id = coalesce(${repo ?? null}::int, repo_id)
-      ORDER BY people.id, tokens.name, repo_id, started_at DESC
-    ) latest WHERE problem IS NOT NULL ORDER BY started_at DESC LIMIT ${MAX_OF_A_KIND}`;
+async function listMachines({ repo, person }: Filters) {
+  const everyRow = { limit: Infinity, offset: 0 };
+  const { rows } = await coverageList.load(
+    { ...everyRow, limit: undefined, format: "json", by: "machine", repo, person },
+    everyRow,
+  );
+  const withStatus = (wanted: string) =>
+    rows.filter(({ status }) => status === wanted).slice(0, MAX_OF_A_KIND);
+  const who = ({ machine = "", personId = null, person: name = "" }: (typeof rows)[number]) => ({
+    machine,
+    personId,
+    person: name,
+  });
+  return {
+    troubledMachines: withStatus("faulty").map((row) => ({ ...who(row), problem: row.problems[0] ?? "" })),
+    quietMachines: withStatus("quiet").map((row) => ({ ...who(row), lastAt: row.lastAt ?? "" })),
+  };
 }
 
 async function listProposals({ repo: repoId }: Filters): Promise<Attention["proposals"]> {
@@ -92,15 +94,4 @@ function listWorseningFiles(slice: Slice): Promise<Attention["worseningFiles"]> 
     ) counted JOIN repos ON repos.id = "repoId"
     WHERE breaks >= ${MIN_BREAKS} AND breaks >= "previousBreaks" * 1.5
     ORDER BY breaks - "previousBreaks" DESC, path LIMIT ${MAX_OF_A_KIND}`;
-}
-
-function listQuietMachines({ repo, person }: Filters): Promise<Attention["quietMachines"]> {
-  // Logging in again makes a new token for the same machine.
-  return db().$queryRaw`
-    SELECT tokens.name AS machine, people.id AS "personId", people.name AS person, max(last_at) AS "lastAt"
-    FROM checkouts JOIN tokens ON tokens.id = token_id JOIN people ON people.id = person_id
-    WHERE revoked_at IS NULL AND people.id = coalesce(${person ?? null}::int, people.id)
-    GROUP BY tokens.name, people.id
-    HAVING max(last_at) < now() - make_interval(days => ${QUIET_AFTER_DAYS}) AND bool_or(repo_id = coalesce(${repo ?? null}::int, repo_id))
-    ORDER BY max(last_at) DESC LIMIT ${MAX_OF_A_KIND}`;
 }

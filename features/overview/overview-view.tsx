@@ -3,8 +3,9 @@ import { FilterBar, useFilters } from "@/features/analytics/client";
 import { TopBlocked } from "@/features/blocked/client";
 import { TopCommands } from "@/features/commands/client";
 import { TopFiles } from "@/features/files/client";
+import { LoginCommand } from "@/features/repos/client";
 import { useApi } from "@/ui/api";
-import { CARD } from "@/ui/card";
+import { CARD, Card } from "@/ui/card";
 import { Page } from "@/ui/page";
 import { LoadError } from "@/ui/states";
 import { AttentionCard } from "./attention-card";
@@ -12,7 +13,7 @@ import { FigureChart, Tiles } from "./figures";
 import { FirstEvent } from "./first-event";
 import type { Overview } from "./get-overview";
 
-export function OverviewView({ hadEvents }: { hadEvents: boolean }) {
+export function OverviewView({ hadEvents, needsLogin }: { hadEvents: boolean; needsLogin: boolean }) {
   const query = useApi<Overview>("/overview", useFilters().query);
   if (!(query.data?.hasEvents ?? hadEvents)) {
     return (
@@ -23,6 +24,13 @@ export function OverviewView({ hadEvents }: { hadEvents: boolean }) {
   }
   return (
     <Page title="Overview" lead="What your team’s agents ran, broke and were stopped from doing.">
+      {needsLogin && (
+        <Card title="Your sessions are not recorded yet">
+          <div className="p-4">
+            <LoginCommand />
+          </div>
+        </Card>
+      )}
       <FilterBar />
       {query.isError ? (
         <div className={CARD}>

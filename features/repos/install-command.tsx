@@ -4,9 +4,26 @@ import { useViewer } from "@/ui/viewer";
 
 export const RECORDER_PATH = ".claude/hookline/hookline.mjs";
 
+const isLoopback = (url: string): boolean => /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])(?::|$)/.test(url);
+
 /** The recorder sends a token over plain HTTP beyond this machine only when it is told to. */
-export const isExposed = (url: string): boolean =>
-  /^http:\/\/(?!(?:localhost|127\.[\d.]+|\[::1\])(?::|$))/.test(url);
+export const isExposed = (url: string): boolean => url.startsWith("http:") && !isLoopback(url);
+
+/** For anything that hands the server's address to someone else. */
+export function LocalAddressNote() {
+  if (!isLoopback(useViewer().serverUrl)) return null;
+  return (
+    <p className="text-xs text-muted">
+      This address works only on this machine. For a team, serve Hookline where they can reach it, and set{" "}
+      <code>HOOKLINE_URL</code> first.
+    </p>
+  );
+}
+
+export function LoginCommand() {
+  const flag = isExposed(useViewer().serverUrl) ? " --allow-http" : "";
+  return <CopyBlock label="Run at the root of your clone" text={`node ${RECORDER_PATH} login${flag}`} />;
+}
 
 export function InstallCommand() {
   const { serverUrl } = useViewer();
@@ -14,9 +31,12 @@ export function InstallCommand() {
   const word = (text: string) => (/^[\w:/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "")}'`);
   const download = `curl -fsS --create-dirs -o ${RECORDER_PATH} ${word(`${serverUrl}/hookline.mjs`)}`;
   return (
-    <CopyBlock
-      label="Run in your repository"
-      text={`${download} && node ${RECORDER_PATH} init --server ${word(serverUrl)} --login${isExposed(serverUrl) ? " --allow-http" : ""}`}
-    />
+    <>
+      <CopyBlock
+        label="Run in your repository"
+        text={`${download} && node ${RECORDER_PATH} init --server ${word(serverUrl)} --login${isExposed(serverUrl) ? " --allow-http" : ""}`}
+      />
+      <LocalAddressNote />
+    </>
   );
 }

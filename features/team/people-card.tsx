@@ -2,6 +2,7 @@
 import { UserPlus } from "lucide-react";
 import { useState } from "react";
 import { ROLES } from "@/core/roles";
+import { LocalAddressNote } from "@/features/repos/client";
 import { sendJson, useApi, useChange } from "@/ui/api";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
@@ -85,6 +86,12 @@ export function PeopleCard() {
         skeletonRows={1}
       />
       {isAdmin && <OpenInvitations />}
+      {isAdmin && (
+        <p className="border-t px-4 py-3 text-xs text-muted">
+          For a forgotten password, run <code>hookline reset-password EMAIL</code> where the server runs. To
+          let a whole domain join without invitations, set up sign-in through GitHub or OIDC.
+        </p>
+      )}
       {isInviting && <InviteDialog onClose={() => setIsInviting(false)} />}
     </Card>
   );
@@ -146,7 +153,10 @@ function InviteDialog({ onClose }: { onClose(this: void): void }) {
       onClose={onClose}
     >
       {invite.data ? (
-        <CopyBlock label="Invitation link" text={invite.data.url} />
+        <div className="flex flex-col gap-2">
+          <CopyBlock label="Invitation link" text={invite.data.url} />
+          <LocalAddressNote />
+        </div>
       ) : (
         <Form onValues={invite.mutate}>
           <TextField

@@ -33,10 +33,8 @@ export async function askRemotely(hook: Hook): Promise<object | undefined> {
   const { payload, project, env } = hook;
   const { session_id: session, tool_name: tool } = payload;
   const login = findLogin(project.origin, env.HOOKLINE_DSN);
-  const chosenSeconds = login && readChoices().approval[login.origin];
+  const chosenSeconds = login && findWaitSeconds(login);
   if (!login || !chosenSeconds || !tool || NEEDS_TERMINAL.includes(tool)) return undefined;
-  // A pause promises that no call leaves the machine.
-  if (pausedSince(readPauses()) !== undefined) return undefined;
   const { refusal, rules } = judgeNow(hook);
   if (refusal) return refusal;
   const findOwn = compileTeamPatterns(project.policy?.redact);
@@ -60,7 +58,8 @@ export async function askRemotely(hook: Hook): Promise<object | undefined> {
       call,
       waitSeconds,
     };
-    const status = await waitForDecision(login, request, watchTerminal(hook));
+    const isAnswered = watchTerminal(hook);
+    const status = await waitForDecision(login, request, () => isAnswered() || !findWaitSeconds(login));
     if (status === "denied") return decide({ behavior: "deny", message: REMOTE_DENIAL });
     return status === "allowed" ? (judgeNow(hook).refusal ?? decide({ behavior: "allow" })) : undefined;
   } catch (error) {
@@ -68,6 +67,11 @@ export async function askRemotely(hook: Hook): Promise<object | undefined> {
   } finally {
     release();
   }
+}
+
+/** Undefined while approval is off, or in a pause, which promises that no call leaves the machine. */
+function findWaitSeconds({ origin }: Login): number | undefined {
+  return pausedSince(readPauses()) === undefined ? readChoices().approval[origin] : undefined;
 }
 
 /** By the policy as it is now, since a rule can reach `block` during the wait. */

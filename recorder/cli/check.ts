@@ -1,5 +1,6 @@
 import { type Call, readCall } from "@/core/calls";
 import { correctCall, pathInput } from "@/core/claude-code";
+import { listGitSteps, listRunning } from "@/core/gates";
 import {
   compilePolicy,
   judge,
@@ -7,6 +8,7 @@ import {
   presetPolicy,
   type RuleMatch,
   type Stage,
+  stageOfGate,
   type Verdict,
 } from "@/core/policy";
 import { realPath } from "../machine/files";
@@ -24,6 +26,8 @@ interface Result extends Omit<Verdict, "rewritten"> {
   rewritten?: string;
   excused: RuleMatch[];
   native: NativeMatch[];
+  /** Those that run first, if files that they are about have changed. */
+  gates: { gate: string; stage: string }[];
 }
 
 const EFFECTS: Record<Stage, string> = {
@@ -70,6 +74,9 @@ export const check: Command = {
       rewritten: verdict.rewritten?.command,
       excused: findExcused(policy, call, verdict),
       native: findNativeMatches(root, verdict.rewritten?.call ?? call),
+      gates: listRunning(policy)
+        .filter(({ on }) => listGitSteps(call).some(({ verb }) => verb === on))
+        .map((gate) => ({ gate: gate.id, stage: stageOfGate(gate) })),
     };
 
     const { reads, writes, judged } = call;
@@ -149,6 +156,13 @@ function explain(call: Call, result: Result): string[] {
     ...section(
       "Native",
       native.map(({ list, entry, file }) => `${entry} is in permissions.${list} of ${file}`),
+    ),
+    ...section(
+      "Gates",
+      result.gates.map(
+        (gate) =>
+          `${gate.gate} (${gate.stage}) runs first${gate.stage === "block" ? ", and stops it if it fails" : ""}`,
+      ),
     ),
     ...section("Verdict", [
       `${stage === "off" ? "pass" : stage}: ${describeEffect(result)}.`,

@@ -11,11 +11,13 @@ export const validate: Command = {
     const { values, positionals } = readArgs(args, { json: { type: "boolean" } }, 1);
     const path = positionals[0] ?? installPaths(requireProject().root).policy;
     const { policy, problems } = parsePolicy(readFileSync(path === "-" ? 0 : path, "utf8"));
-    const rules = policy?.rules.length ?? 0;
+    const [rules, gates] = [policy?.rules.length ?? 0, policy?.gates?.length ?? 0];
     report(
       values.json,
       { rules, problems },
-      problems.length > 0 ? problems : [`${countOf(rules, "rule")}, no mistakes.`],
+      problems.length > 0
+        ? problems
+        : [`${countOf(rules, "rule")}${gates > 0 ? ` and ${countOf(gates, "gate")}` : ""}, no mistakes.`],
     );
     return problems.length > 0 ? 1 : 0;
   },

@@ -110,6 +110,13 @@ describe("the hook", () => {
     expect((await phone.get(id)).status).toBe("withdrawn");
   });
 
+  test("withdraws a waiting request when approval is turned off", async () => {
+    const hook = machine.fire(requestOf("make"));
+    const { id } = await phone.next();
+    await machine.run("approval", "off");
+    expect([(await hook).stdout, (await phone.get(id)).status]).toEqual(["", "withdrawn"]);
+  });
+
   test("leaves to the terminal what it cannot show, a question, and any call during a pause", async () => {
     const { answer } = await machine.fire(requestOf(`echo ${"long ".repeat(7000)}`));
     expect(answer).toEqual({ systemMessage: expect.stringContaining("cannot show this call whole") });

@@ -48,7 +48,7 @@ describe("the demo", { timeout: 180_000 }, () => {
     ]) {
       expect((await get(`/${list}`)).rows.length, list).toBeGreaterThan(0);
     }
-    const { troubledMachines: _machines, proposals: _proposals, ...attention } = await get("/attention");
+    const { proposals: _proposals, ...attention } = await get("/attention");
     for (const [kind, items] of Object.entries(attention)) expect(items, kind).not.toEqual([]);
     const { rows } = await get("/repos/1/rules?days=90");
     const stagesWithHits = rows

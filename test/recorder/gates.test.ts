@@ -38,6 +38,7 @@ describe("the recipes in docs/gates.md", () => {
     machine.write("package.json", { scripts: { lint: "test ! -e messy" } });
     machine.write("packages/web/package.json", { scripts: { test: "exit 1" } });
     commitAll(machine);
+    expect(await machine.run("check", "git commit -m Fine")).toContain("lint (block) runs first");
     expect((await session.before("git commit -m Fine")).stdout).toBe("");
     machine.write("messy", "");
     expect(decisionOf(await session.before("cd packages && git -C .. commit -m Messy"))).toBe("deny");
