@@ -10,6 +10,7 @@ export default defineCommand({
     const { databaseName, ...report } = await restoreBackup(storage, file, switches.has("replace"));
     const lines = [
       `Restored the backup of ${report.createdAt} into ${databaseName} (${report.rows.toLocaleString("en")} rows).`,
+      "A backup has no signing secret. Without the old one, people sign in again and webhooks must be added again.",
     ];
     if (report.leftOut.length > 0)
       lines.push(`Left out, as not Hookline's own tables: ${report.leftOut.join(", ")}.`);

@@ -215,7 +215,7 @@ describeOnEachDatabase("rollout", (database) => {
     await server.post("/events", { events: [bad, event({ kind: "prompt" })] });
     await server.post("/events", { events: [event({ kind: "stop" })] });
     expect((await server.get(`/attention?repo=${id}`)).troubledMachines).toMatchObject([
-      { problem: "shop: No rule is running." },
+      { problem: `${repo.key}: No rule is running.` },
     ]);
     await server.post("/events", { events: [good] });
     expect((await server.get(`/repos/${id}/adoption`)).rows).toMatchObject([{ problems: null }]);
