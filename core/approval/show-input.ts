@@ -6,6 +6,9 @@ import { APPROVAL_LIMITS, type ShownCall } from "./protocol";
 /** What a secret is made of. Anything else under a mask, such as `$(…)` or a second command, could act unseen. */
 const INERT = /[\w+/=.~:@%,!#^[\]-]/g;
 
+/** As in `TOKEN=/srv; rm -rf $TOKEN`, where the mask would hide what is deleted. */
+const ASSIGNED_PATH = /=["']?(?:[/~]|\.\.?(?![\w-]))/g;
+
 /** A tool's whole input with only its secrets masked, or undefined where it cannot be shown so. */
 export function showInput(
   input: unknown,
@@ -43,6 +46,7 @@ function maskField(name: string, value: unknown, findOwn: FindSpans | undefined)
 function keepWhole(text: string, masked: string): string {
   // The server stores neither a NUL nor half a surrogate pair.
   const isStorable = text.isWellFormed() && !text.includes("\0");
-  if (isStorable && text.replace(INERT, "") === masked.replace(INERT, "")) return masked;
+  const hidesPath = text.match(ASSIGNED_PATH)?.length !== masked.match(ASSIGNED_PATH)?.length;
+  if (isStorable && !hidesPath && text.replace(INERT, "") === masked.replace(INERT, "")) return masked;
   throw new RangeError("It cannot be shown whole.");
 }

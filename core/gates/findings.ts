@@ -54,6 +54,13 @@ export function readFindings(review: string): Findings {
   return findings;
 }
 
+const ALL_CLEAR =
+  /\bno (?:\w+ ){0,2}(?:issues?|findings?|problems?|concerns?)\b|\b(?:lgtm|looks good)\b|^\W*critical\W*(?:\w+\W+)?(?:none|0)\b/im;
+
+/** Whether a review labels a finding or says that it has none. Other prose, such as "it is still there", clears nothing. */
+export const isConclusive = (review: string, findings: Findings): boolean =>
+  Object.values(findings).flat().length > 0 || ALL_CLEAR.test(review.slice(-MAX_REVIEW_LENGTH));
+
 export function countFindings({ critical, warning, suggestion }: Findings): Record<Severity, number> {
   return { critical: critical.length, warning: warning.length, suggestion: suggestion.length };
 }

@@ -3,7 +3,7 @@ export { writeBrief } from "./brief";
 export { describeForModel, describeForPerson, describeRun, type Report } from "./describe-run";
 export { cutTo, excerptForModel } from "./excerpt";
 export type { Due } from "./find-due";
-export { countFindings, type Findings, readFindings, REVIEW_FORMAT } from "./findings";
+export { countFindings, type Findings, isConclusive, readFindings, REVIEW_FORMAT } from "./findings";
 export { type GitStep, listGitSteps } from "./git-steps";
 export { type Execution, readRun } from "./read-run";
 export { compileAnyPath, compileScope, fitsName, listRunning, listScope } from "./scope";

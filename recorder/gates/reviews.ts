@@ -4,6 +4,7 @@ import {
   countFindings,
   describeRun,
   type Findings,
+  isConclusive,
   readFindings,
   type Report,
   REVIEW_FORMAT,
@@ -25,9 +26,9 @@ export function beginReview(runner: GateRunner): void {
 /** Keeps a reviewer's findings in place of those of the reviews before it. One that ran beside it stands. */
 export function keepReview(runner: GateRunner, gate: Gate): void {
   const { memory, payload, words } = runner;
-  // A reviewer that said nothing has cleared nothing.
-  if (!payload.last_assistant_message?.trim()) return;
-  const findings = readFindings(payload.last_assistant_message);
+  const review = payload.last_assistant_message ?? "";
+  const findings = readFindings(review);
+  if (!isConclusive(review, findings)) return;
   // One that was sent back, by this or another hook, is answering that and not reviewing again.
   if (payload.stop_hook_active && Object.values(findings).flat().length === 0) return;
   const beganAt = memory.read(nameStart(runner), v.number()) ?? Infinity;

@@ -166,6 +166,7 @@ describe("a call for approval", () => {
     ["half a character", { command: "echo \ud800" }],
     ["deep nesting", JSON.parse(`${'{"a":'.repeat(5000)}1${"}".repeat(5000)}`)],
     ["no object", "text"],
+    ["a path under a mask", { command: "DEPLOY_TOKEN=/q8Zk2Lm9Xv4Rt7Bn; rm -rf $DEPLOY_TOKEN" }],
   ])("with %s is not shown", (_, input) => expect(showInput(input)).toBeUndefined());
 
   test("never loses a character that a shell acts on", () => {

@@ -85,6 +85,7 @@ test("a review counts only once its files have changed, and clears whatever beca
   machine.write("auth/a.ts", "");
   expect(await holdsAfter("Critical: auth/a.ts:1 leaks")).toBe(true);
   machine.git("clean", "-fdq");
+  expect(await holdsAfter("It is still there.")).toBe(true);
   expect(await holdsAfter("No findings.")).toBe(false);
 });
 
