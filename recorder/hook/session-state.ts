@@ -6,6 +6,7 @@ import { claimFile, listFolder, readText, remove, statOf, writePrivate } from ".
 import { privatePath } from "../machine/private-folder";
 
 const SESSIONS_FOLDER = privatePath("sessions");
+const CLAIM_WRITE_MS = 50;
 
 /**
  * What one session's hooks tell each other: a file for each call, named for whether it has an outcome.
@@ -43,7 +44,7 @@ export class SessionState implements SessionMemory {
     const path = statOf(closed) ? closed : this.pathOf(id, "open");
     if (attempt(() => claimFile(path, text)) !== false) return "opened";
     // The same install comes twice when its resident process died before answering.
-    return readCall(path)?.install === install ? "opened" : "taken";
+    return (readClaim(path)?.install ?? install) === install ? "opened" : "taken";
   }
 
   update(call: OpenCall): void {
@@ -90,6 +91,14 @@ export class SessionState implements SessionMemory {
 
 function toFileName(id: string): string {
   return /^[\w-]{1,100}$/.test(id) ? id : digest(id);
+}
+
+/** A file is empty for an instant after it is made, and for good if its maker was killed or the disk was full. */
+function readClaim(path: string) {
+  const claim = readCall(path);
+  if (claim) return claim;
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CLAIM_WRITE_MS);
+  return readCall(path);
 }
 
 function readCall(path: string): (OpenCall & { install: string }) | undefined {

@@ -1,9 +1,7 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { HookEvent } from "@/core/events/schema";
 import { messageOf } from "../errors";
 import { findLogin, type Login } from "../machine/logins";
 import type { Project } from "../project/project";
-import { hasStatus, ServerError } from "../sender/api";
 import { flushQueue } from "../sender/flush";
 import { type Queue, SPOOL_LIMITS } from "../spool/queue";
 import { queueOf } from "../spool/spool-events";
@@ -13,7 +11,6 @@ const BATCH_CHARACTERS = 256 * 1024;
 const SEND_AT_BYTES = SPOOL_LIMITS.queueBytes / 8;
 /** Where nothing can be sent, an import stops here and leaves the rest of the spool to live events. */
 const STOP_AT_BYTES = SPOOL_LIMITS.queueBytes * 0.75;
-const BUSY = { tries: 5, pauseMs: 1000, maxPauseMs: 60_000 } as const;
 
 /** Takes an import's events to the spool and on to the server. It never drops one: it throws instead. */
 export class Delivery {
@@ -46,17 +43,6 @@ export class Delivery {
   }
 
   async send(): Promise<void> {
-    for (let tries = 1; this.login; tries++) {
-      try {
-        await flushQueue(this.queue, this.login);
-        this.failure = undefined;
-        return;
-      } catch (error) {
-        this.failure = messageOf(error);
-        if (tries === BUSY.tries || !(hasStatus(error, 429) || hasStatus(error, 503))) return;
-        const askedMs = error instanceof ServerError ? error.retryAfterMs : 0;
-        await delay(Math.min(askedMs || BUSY.pauseMs * tries, BUSY.maxPauseMs));
-      }
-    }
+    if (this.login) this.failure = await flushQueue(this.queue, this.login).then(() => undefined, messageOf);
   }
 }

@@ -10,6 +10,7 @@ import { ageOf, listFolder, remove, statOf, writePrivate } from "../machine/file
 import { privatePath } from "../machine/private-folder";
 import { BackgroundSender } from "../sender/background-sender";
 import { REPORT_EVERY_MS } from "../sender/reporter";
+import { prepareCounts } from "../spool/counts";
 import { collectUsage } from "../usage/collect-usage";
 import { ADDRESS_FILE, formatAddress, HEARTBEAT_MS, readAddress, STARTING_FILE } from "./address";
 import { type Request, serveConnection } from "./connection";
@@ -70,6 +71,7 @@ export async function runResident(): Promise<void> {
   setInterval(() => attempt(() => utimesSync(ADDRESS_FILE, new Date(), new Date())), HEARTBEAT_MS);
   setInterval(() => sender.reportChanges(), REPORT_EVERY_MS);
   attempt(sweep);
+  attempt(prepareCounts);
 }
 
 /** Sessions that were killed and builds that were replaced never clean up after themselves. */

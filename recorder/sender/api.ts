@@ -11,6 +11,7 @@ import type {
   PolicyUpload,
   PublishedPolicy,
 } from "@/core/protocol";
+import { BATCH_LIMITS } from "@/core/protocol";
 import { BUILD, readBuildOf, VERSION } from "../build";
 import { attempt } from "../errors";
 import { explainFailure, type HttpAnswer, sendRequest } from "./http";
@@ -30,6 +31,14 @@ export class ServerError extends Error {
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof ServerError && statuses.includes(error.status ?? 0);
+}
+
+/** `Retry-After` is a number of seconds, or a date by the clock of whoever answered. */
+function readRetryAfter({ headers: { "retry-after": asked = "", date = "" } }: HttpAnswer): number {
+  const ms = /^[\d.]+$/.test(asked)
+    ? Number(asked) * 1000
+    : Date.parse(asked) - (Date.parse(date) || Date.now());
+  return ms > 0 ? ms : 0;
 }
 
 const acknowledgementSchema = v.object({
@@ -82,6 +91,8 @@ export class Api {
     const batch = Math.random().toString(36).slice(2);
     const machine = report ? `"machine":${JSON.stringify(report)},` : "";
     const body = gzipSync(`{"batch":"${batch}",${machine}"events":[${lines.join(",")}]}`);
+    // The server hangs up on such a body, and its refusal may be lost with the connection.
+    if (body.length > BATCH_LIMITS.bytes) throw new ServerError("The batch is too large.", 413);
     const schema = v.pipe(
       acknowledgementSchema,
       v.check((ack) => ack.batch === batch && ack.stored + ack.duplicate + ack.rejected === lines.length),
@@ -184,12 +195,12 @@ export class Api {
     if (answer.status >= 200 && answer.status < 300) return answer;
 
     const sentence = attempt(() => v.parse(v.object({ error: v.string() }), JSON.parse(answer.text)).error);
-    const { location, "retry-after": retryAfter } = answer.headers;
+    const { location } = answer.headers;
     const detail = sentence ? `: ${sentence}` : location ? `, a redirect to ${location}.` : ".";
     throw new ServerError(
       `${origin} answered ${answer.status}${detail}`,
       answer.status,
-      Number(retryAfter) * 1000 || 0,
+      readRetryAfter(answer),
     );
   }
 

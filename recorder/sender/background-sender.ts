@@ -35,9 +35,7 @@ export class BackgroundSender {
       );
       if (!login) continue;
       hasWork = true;
-      const key = `${login.origin} ${login.token}`;
-      const progress = this.progress.get(key) ?? { isSending: false, failures: 0, retryAt: 0 };
-      this.progress.set(key, progress);
+      const progress = this.progressOf(login);
       if (!progress.isSending && performance.now() >= progress.retryAt) void send(queue, login, progress);
     }
     return hasWork;
@@ -45,7 +43,15 @@ export class BackgroundSender {
 
   reportChanges(): void {
     for (const login of savedLogins())
-      new Reporter(Queue.forServer(login.origin)).sendIfChanged(new Api(login)).catch(() => {});
+      if (performance.now() >= this.progressOf(login).retryAt)
+        new Reporter(Queue.forServer(login.origin)).sendIfChanged(new Api(login)).catch(() => {});
+  }
+
+  private progressOf({ origin, token }: Login): Progress {
+    const key = `${origin} ${token}`;
+    const progress = this.progress.get(key) ?? { isSending: false, failures: 0, retryAt: 0 };
+    this.progress.set(key, progress);
+    return progress;
   }
 }
 
@@ -65,8 +71,7 @@ async function send(queue: Queue, login: Login, progress: Progress): Promise<voi
     // The jitter keeps a team's machines from all coming back at the same instant.
     const backoffMs =
       Math.min(BACKOFF_MS.first * 2 ** progress.failures++, BACKOFF_MS.max) * (0.5 + Math.random() / 2);
-    progress.retryAt =
-      performance.now() + Math.max(backoffMs, Math.min(retryAfterMs, BACKOFF_MS.maxRetryAfter));
+    progress.retryAt = performance.now() + Math.min(retryAfterMs, BACKOFF_MS.maxRetryAfter) + backoffMs;
     noteSendFailure(queue, { message: messageOf(error), status });
   } finally {
     release();
