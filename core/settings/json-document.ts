@@ -1,5 +1,8 @@
 import { getNodeValue, type JSONPath, type Node, type ParseError } from "jsonc-parser";
-import { type ParseOptions, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type ParseOptions, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+
+/** jsonc-parser recurses, and would overflow the stack some way past this. */
+const MAX_NESTING = 500;
 
 /**
  * A JSON text, edited so that removing what was added gives back the same bytes. jsonc-parser's own
@@ -15,6 +18,7 @@ export class JsonDocument {
     public text: string,
     private readonly options: ParseOptions = { disallowComments: true },
   ) {
+    checkNesting(text);
     this.root = this.parse();
     this.newline = text.includes("\r\n") ? "\r\n" : "\n";
     this.indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -101,6 +105,15 @@ export class JsonDocument {
     const position = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
     throw new Error(`it is not valid JSON (${reason.toLowerCase()} at ${position})`);
   }
+}
+
+function checkNesting(text: string): void {
+  let depth = 0;
+  const enter = () => {
+    if (++depth > MAX_NESTING) throw new Error(`it is nested over ${MAX_NESTING} levels deep`);
+  };
+  const leave = () => depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
 function endOf({ offset, length }: Node): number {
