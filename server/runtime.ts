@@ -1,9 +1,12 @@
 import type { ProviderConfig } from "./auth/access-config";
 import type { Prisma, PrismaClient } from "./database/generated/client";
+import type { ReadReplica } from "./database/read-replica";
 import type { DatabaseWatch } from "./database/watch";
 
 export interface Runtime {
   database: PrismaClient;
+  /** `DATABASE_READ_URL`. */
+  readReplica?: ReadReplica;
   /** The client knows a nested fragment by its class, so fragments must be made by the client's own bundle. */
   fragments: Pick<typeof Prisma, "sql" | "raw" | "join">;
   secret: string;

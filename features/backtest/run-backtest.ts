@@ -5,6 +5,7 @@ import { findBuiltin } from "@/core/rules";
 import { splitRange } from "@/core/time-range";
 import { type Filters, type Slice, toSlice } from "@/features/analytics";
 import { findCiAgent } from "@/server/auth";
+import { onReadReplica } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { hideNames } from "@/server/hidden-names";
 import { compileCorrection, compileCoverage, compileJudge, type Judgement } from "./judge-stored";
@@ -103,7 +104,7 @@ export async function* runBacktest(trial: Trial): AsyncGenerator<number, Backtes
   let done = 0;
   for (const page of pages) {
     yield done / allCalls;
-    (await readPage(slice, page, repo.key, rule)).forEach(count);
+    (await onReadReplica(() => readPage(slice, page, repo.key, rule))).forEach(count);
     latest = keepLatest(latest);
     done += page.calls;
   }

@@ -7,7 +7,16 @@ export { storableJson, toJson } from "./storable-json";
 export type Transaction = Prisma.TransactionClient;
 
 export function db(): PrismaClient {
-  return runtime().database;
+  const { readReplica, database } = runtime();
+  return readReplica?.client() ?? database;
+}
+
+/**
+ * Runs a heavy read, with `db()` as the read replica if there is one that is up to date. `work` must write nothing,
+ * and is run again on the primary if it fails.
+ */
+export function onReadReplica<Result>(work: () => Promise<Result>): Promise<Result> {
+  return runtime().readReplica?.read(work) ?? work();
 }
 
 export type Sql = Prisma.Sql;

@@ -19,7 +19,7 @@ export async function openDatabase(storage: Storage): Promise<OpenDatabase> {
   return { ...database, client: prismaClientOf(database) };
 }
 
-export function prismaClientOf({ pool }: Database): PrismaClient {
+export function prismaClientOf({ pool }: Pick<Database, "pool">): PrismaClient {
   const transactionOptions = { maxWait: 60_000, timeout: 60_000 };
   return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions });
 }

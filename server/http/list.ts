@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Role } from "@/core/roles";
+import { onReadReplica } from "../database";
 import { Refusal } from "../errors";
 import { hideNames, personFilterOf } from "../hidden-names";
 import { csvResponse } from "./csv";
@@ -62,9 +63,10 @@ export async function answerList<Query extends Paging, Row extends object>(
   query: Query,
 ): Promise<List<Row> | Response> {
   const { limit, offset, format } = query;
-  if (format === "json") return load(query, { limit: limit ?? 100, offset });
+  const read = (page: Page) => onReadReplica(() => load(query, page));
+  if (format === "json") return read({ limit: limit ?? 100, offset });
   const size = limit ?? (cursorOf ? CSV_PAGE_ROWS : MAX_CSV_ROWS);
-  const first = await load(query, { limit: size, offset });
+  const first = await read({ limit: size, offset });
   if (limit === undefined && first.total - offset > MAX_CSV_ROWS) {
     throw new Refusal(
       413,
@@ -77,7 +79,7 @@ export async function answerList<Query extends Paging, Row extends object>(
     yield await shown(first.rows);
     if (!cursorOf || limit !== undefined) return;
     for (let last = first.rows[size - 1]; last;) {
-      const { rows } = await load(query, { limit: size, offset: 0, after: cursorOf(last) });
+      const { rows } = await read({ limit: size, offset: 0, after: cursorOf(last) });
       if (rows.length > 0) yield await shown(rows);
       last = rows[size - 1];
     }

@@ -27,16 +27,17 @@ const urlWith = (protocols: RegExp, message: string) =>
 
 const secret = v.pipe(v.string(), v.regex(/^\S{16,}$/, "Use at least 16 characters, with no spaces"));
 
+const postgresUrl = urlWith(/^postgres(ql)?:$/, "Expected postgres://user:password@host:port/database");
+
 const storageSchema = v.object({
-  DATABASE_URL: v.optional(
-    urlWith(/^postgres(ql)?:$/, "Expected postgres://user:password@host:port/database"),
-  ),
+  DATABASE_URL: v.optional(postgresUrl),
   HOOKLINE_DATA: v.optional(v.string()),
 });
 
 const settingsSchema = v.object({
   "--port": integerText(0, 65535),
   ...storageSchema.entries,
+  DATABASE_READ_URL: v.optional(postgresUrl),
   HOOKLINE_LOG_LEVEL: v.optional(v.picklist(LOG_LEVELS)),
   HOOKLINE_METRICS_TOKEN: v.optional(secret),
   HOOKLINE_URL: v.optional(
@@ -57,10 +58,13 @@ export type Config = ReturnType<typeof readConfig>;
 export function readConfig(args: string[], env: NodeJS.ProcessEnv) {
   const { port = env.PORT || "3000", host = "127.0.0.1", data, demo = false } = readFlags(args);
   const settings = readSettings(settingsSchema, { ...env, "--port": port });
+  if (settings.DATABASE_READ_URL && !settings.DATABASE_URL)
+    throw new StartError("DATABASE_READ_URL names a read replica: also set DATABASE_URL to its primary.");
   return {
     port: settings["--port"],
     host,
     ...readStorage(data, env),
+    databaseReadUrl: settings.DATABASE_READ_URL,
     logLevel: settings.HOOKLINE_LOG_LEVEL,
     metricsToken: settings.HOOKLINE_METRICS_TOKEN,
     publicUrl: settings.HOOKLINE_URL?.origin,

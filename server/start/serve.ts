@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { reportFailure } from "../console/report-failure";
 import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
+import { openReadReplica } from "../database/read-replica";
 import { ALWAYS_UP, watchPostgres } from "../database/watch";
 import type { TeamSize } from "../demo/sample-team";
 import { guardRequests } from "../http/guard-requests";
@@ -45,7 +46,14 @@ async function serveDemo(config: Config): Promise<void> {
   const dataFolder = await mkdtemp(join(tmpdir(), DEMO_PREFIX));
   try {
     await serveUntilSignal(
-      { ...config, dataFolder, databaseUrl: undefined, secret: undefined, providers: [] },
+      {
+        ...config,
+        dataFolder,
+        databaseUrl: undefined,
+        databaseReadUrl: undefined,
+        secret: undefined,
+        providers: [],
+      },
       { people: 8, repos: 3, sessionsADay: 1.2 },
     );
   } finally {
@@ -65,10 +73,22 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
 
   const [database, app] = await Promise.all([openDatabase(config), loadApp(origin, listener.port)]);
   const watch = databaseUrl ? await watchPostgres(databaseUrl) : ALWAYS_UP;
+  const readReplica = config.databaseReadUrl
+    ? openReadReplica(config.databaseReadUrl, database.pool)
+    : undefined;
   try {
     if (!databaseUrl) await removeLeftovers(dataFolder);
     const secret = config.secret ?? (await loadSecret(dataFolder));
-    setRuntime({ database: database.client, fragments: Prisma, secret, publicUrl, providers, isDemo, watch });
+    setRuntime({
+      database: database.client,
+      readReplica,
+      fragments: Prisma,
+      secret,
+      publicUrl,
+      providers,
+      isDemo,
+      watch,
+    });
     const setupPath = await prepareFirstAdmin(config.admin);
     const stopMaintenance = await startMaintenance(!databaseUrl);
     if (sample) await fillPrivately(app, sample, !databaseUrl, stopping.signal);
@@ -90,7 +110,7 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
     setTimeout(giveUpStopping, MAX_STOP_MS).unref();
     await Promise.all([listener.close(), stopMaintenance()]);
   } finally {
-    await Promise.all([watch.stop(), database.close()]);
+    await Promise.all([watch.stop(), readReplica?.close(), database.close()]);
   }
 }
 

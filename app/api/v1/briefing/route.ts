@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { getBriefing } from "@/features/suggestions";
 import { listPrices } from "@/features/usage";
+import { onReadReplica } from "@/server/database";
 import { ANY_CREDENTIAL, queryText, route } from "@/server/http";
 
 const querySchema = v.object({ repo: queryText, prices: v.optional(v.picklist(["true", "false"])) });
@@ -8,7 +9,7 @@ const querySchema = v.object({ repo: queryText, prices: v.optional(v.picklist(["
 export const GET = route(
   { access: "viewer", credentials: ANY_CREDENTIAL, query: querySchema },
   async ({ query }) => ({
-    ...(await getBriefing(query.repo)),
+    ...(await onReadReplica(() => getBriefing(query.repo))),
     ...(query.prices === "true" && { prices: await listPrices() }),
   }),
 );

@@ -1,6 +1,7 @@
 import { listSuggestions, suggestionsQuerySchema } from "@/features/suggestions";
+import { onReadReplica } from "@/server/database";
 import { route } from "@/server/http";
 
 export const GET = route({ access: "viewer", query: suggestionsQuerySchema }, ({ query }) =>
-  listSuggestions(query),
+  onReadReplica(() => listSuggestions(query)),
 );

@@ -1,6 +1,7 @@
 import { listLines, suggestionsQuerySchema } from "@/features/suggestions";
+import { onReadReplica } from "@/server/database";
 import { route } from "@/server/http";
 
 export const GET = route({ access: "viewer", query: suggestionsQuerySchema }, ({ query }) =>
-  listLines(query),
+  onReadReplica(() => listLines(query)),
 );

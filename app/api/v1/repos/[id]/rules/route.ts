@@ -1,9 +1,10 @@
 import { filtersSchema } from "@/features/analytics";
 import { changeRule, listRules, newRuleSchema } from "@/features/policies";
+import { onReadReplica } from "@/server/database";
 import { idParams, route } from "@/server/http";
 
 export const GET = route({ access: "viewer", params: idParams, query: filtersSchema }, ({ params, query }) =>
-  listRules(params.id, query),
+  onReadReplica(() => listRules(params.id, query)),
 );
 
 export const POST = route(
