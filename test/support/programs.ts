@@ -27,7 +27,8 @@ export const canSandbox =
   succeeds("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true") && succeeds("socat", "-V");
 
 export const missing = [
-  !canMount && "the managed settings export: it needs root, for a private mount namespace",
+  !canMount &&
+    "the managed settings export and the fault suite: they need root, for a private mount namespace",
   !canSandbox && "the sandbox export: it needs `bwrap` and `socat`",
   !postgresFolder && "Postgres suites: no `initdb` was found",
   !chromiumPath && "browser suites: no `chromium` is on PATH, and CHROMIUM_PATH is not set",

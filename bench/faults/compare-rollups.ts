@@ -1,0 +1,52 @@
+import { MEASURE_NAMES, type MeasureName } from "@/features/analytics/measure-names";
+import { MEASURES } from "@/features/analytics/measures";
+import type { Query } from "./cluster";
+
+/** Works out one measure's rollups from its definition and the raw events, with none of the code that keeps them. */
+function expectedRows(name: MeasureName): string {
+  const { where, key = "''", keys, part = "''", amount = "NULL", ...kept } = MEASURES[name];
+  // Minutes, whether by repository, and whether for every segment.
+  const levels = kept.isCharted
+    ? "(1440, true, true), (15, true, false), (15, false, true)"
+    : `(10080, true, ${!kept.isUnsegmented}), (1440, true, ${!kept.isUnsegmented})`;
+  return `
+    SELECT segments.id, minutes, CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
+      date_bin(make_interval(mins => minutes), at, 'epoch'), key, part, count(*)::int, sum(amount),
+      ${kept.countsPeople ? "array_agg(DISTINCT scopes.person_id ORDER BY scopes.person_id)" : "'{}'::int[]"}
+    FROM (
+      SELECT at, scope_id, (${keys ? "key" : key})::text COLLATE "C" AS key, (${part})::text COLLATE "C" AS part,
+        (${amount})::numeric AS amount
+      FROM events ${keys ? `, unnest(${keys}) WITH ORDINALITY AS k (key, place)` : ""} WHERE ${where}
+    ) counted
+    JOIN scopes ON scopes.id = scope_id
+    JOIN segments ON (segments.person_id = scopes.person_id) IS NOT FALSE
+      AND (segments.folder = scopes.folder) IS NOT FALSE AND (segments.branch = scopes.branch) IS NOT FALSE
+    JOIN (VALUES ${levels}) levels (minutes, is_by_repo, is_segmented) ON is_segmented OR segments.id = 0
+    GROUP BY 1, 2, 3, 4, 5, 6`;
+}
+
+const storedRows = (name: MeasureName) => `
+  SELECT segment_id, minutes::int, repo_id, bucket, key, part, count, amount,
+    ARRAY(SELECT id FROM generate_series(0, length(people) - 1) id WHERE get_bit(people, id) = 1)
+  FROM rollups WHERE measure = '${name}'`;
+
+/** Compares every row of every measure and segment, both ways: counts, amounts and people. */
+export async function compareRollups(query: Query) {
+  const result = { rows: 0, differing: 0, segments: 0, emptyMeasures: [] as string[] };
+  await query("ANALYZE");
+  for (const name of MEASURE_NAMES) {
+    const [found] = await query<{ rows: number; differing: number }>(`
+      WITH expected AS (${expectedRows(name)}), stored AS (${storedRows(name)})
+      SELECT (SELECT count(*)::int FROM expected) AS rows, count(*)::int AS differing
+      FROM ((TABLE expected EXCEPT ALL TABLE stored) UNION ALL (TABLE stored EXCEPT ALL TABLE expected)) differences`);
+    result.rows += found?.rows ?? 0;
+    result.differing += found?.differing ?? 0;
+    if (!found?.rows) result.emptyMeasures.push(name);
+  }
+  const miscounted = await query(
+    "SELECT id FROM scopes WHERE events <> (SELECT count(*) FROM events WHERE scope_id = scopes.id)",
+  );
+  result.differing += miscounted.length;
+  result.segments = (await query("SELECT DISTINCT segment_id FROM rollups")).length;
+  return result;
+}

@@ -1,0 +1,40 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { canMount, postgresFolder } from "./support/programs";
+
+test.skipIf(!canMount).concurrent.for([
+  ["embedded", "1"],
+  ["postgres", "2"],
+])(
+  "nothing is lost or counted twice under faults, on %s with %s",
+  { timeout: 300_000 },
+  async ([database, replicas], { skip }) => {
+    skip(database === "postgres" && !postgresFolder);
+    const args = [
+      "--database",
+      database!,
+      "--replicas",
+      replicas!,
+      "--events",
+      "1500",
+      "--recorders",
+      "6",
+      "--json",
+    ];
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, [
+      "bench/faults/run.mjs",
+      ...args,
+    ]).catch((error) => error);
+    expect(stdout, stderr).not.toBe("");
+    const report = JSON.parse(stdout);
+    expect(report, stderr).toMatchObject({
+      failures: [],
+      lost: 0,
+      countedTwice: 0,
+      rollups: { differing: 0 },
+    });
+    expect(report.stored).toBeGreaterThanOrEqual(1500);
+    expect(Object.values(report.fired)).not.toContain(0);
+  },
+);
