@@ -221,7 +221,7 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
     await see(page.getByText("Saved")).toBeVisible();
 
     await page.getByRole("link", { name: "Audit log" }).click();
-    await see(cellsOf(page, "Audit log", "Settings changed").nth(3)).toContainText(
+    await see(cellsOf(page, "Audit log", "Settings: changed").nth(3)).toContainText(
       "acme.example, second.example",
     );
     await page.getByLabel("Area").selectOption("token");

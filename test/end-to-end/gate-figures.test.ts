@@ -43,6 +43,7 @@ test("a closing gate's failure shows in Gates, Broken files and the timeline", a
     "session-start",
     "Write",
     "failed",
+    "stop",
     "Write",
     "-f → --force-with-lease",
     "passed",

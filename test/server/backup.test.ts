@@ -96,7 +96,7 @@ describe.skipIf(!inject("postgresSocketFolder"))("a backup", { timeout: 300_000 
       );
       const response = await read(url, `${path}${filters}&limit=1000`);
       const text = (await response.text()).replaceAll(url, "");
-      const isJson = response.headers.get("content-type")?.includes("json");
+      const isJson = response.headers.get("content-type")?.startsWith("application/json");
       // Reading with a token is a use of it.
       const body = isJson && JSON.parse(text, (key, value) => (key === "lastUsedAt" ? undefined : value));
       found[pattern] = { status: response.status, body };
