@@ -41,7 +41,9 @@ export function spawnServe(
   env: Record<string, string | undefined> = {},
   wrapper: string[] = [],
 ) {
-  const [program, ...rest] = [...wrapper, process.execPath, resolve("bin/hookline.mjs"), "serve", ...args];
+  // Optimising most of Postgres would be a third of a short-lived server's work.
+  const node = [process.execPath, "--wasm-tiering-budget=200000000"];
+  const [program, ...rest] = [...wrapper, ...node, resolve("bin/hookline.mjs"), "serve", ...args];
   const child = spawn(program!, rest, {
     env: { PATH: process.env.PATH, ...env } as NodeJS.ProcessEnv,
     cwd: tmpdir(),
