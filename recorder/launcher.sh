@@ -39,18 +39,6 @@ read_payload() {
   IFS= read -r -d '' -n 1000 -t 3 payload && payload+=$(cat) || payload=${payload%$'\n'}
 }
 
-# Says once in each session that no rule is running.
-tell() {
-  local session='"session_id": *"([A-Za-z0-9_-]+)"' shown='"(SessionStart|UserPromptSubmit|PreToolUse)"' told
-  [[ $payload =~ $session ]] || return
-  told=$private/sessions/${BASH_REMATCH[1]}.told
-  [[ ! -e $told && $payload =~ $shown ]] || return
-  umask 077
-  mkdir -p "$private/sessions"
-  printf '' >"$told" || [ "${BASH_REMATCH[1]}" = SessionStart ] || return
-  printf '{"systemMessage":"Hookline is not recording or applying its rules: %s"}\n' "$1"
-}
-
 # The resident process gets the payload only after it has proved that it wrote the address file.
 ask_resident() {
   local port key proof reply
@@ -65,6 +53,35 @@ ask_resident() {
   } 3<>"/dev/tcp/127.0.0.1/$port" || return
   pid=
   [ "$reply" = answer ]
+}
+
+finish() {
+  [ "$answer" ] && printf '%s\n' "$answer"
+  exit 0
+}
+
+[ "$scope" = project ] || is_needed || exit 0
+
+payload= is_read= answer= pid= build=
+# Names this run, so that a payload which both paths handle is still one event.
+launch=$$.$RANDOM.$RANDOM
+trap '' PIPE
+{ read -r _ && read -r _ _ _ build; } <"$bundle"
+
+[ "$HOOKLINE_RESIDENT" != 0 ] && ask_resident && finish
+
+# bash parses as it goes, so what only the slow path needs stands below here.
+
+# Says once in each session that no rule is running.
+tell() {
+  local session='"session_id": *"([A-Za-z0-9_-]+)"' shown='"(SessionStart|UserPromptSubmit|PreToolUse)"' told
+  [[ $payload =~ $session ]] || return
+  told=$private/sessions/${BASH_REMATCH[1]}.told
+  [[ ! -e $told && $payload =~ $shown ]] || return
+  umask 077
+  mkdir -p "$private/sessions"
+  printf '' >"$told" || [ "${BASH_REMATCH[1]}" = SessionStart ] || return
+  printf '{"systemMessage":"Hookline is not recording or applying its rules: %s"}\n' "$1"
 }
 
 # Starting from V8's code cache, and without Node's ES module loader, saves a third of a one-shot hook's time.
@@ -88,21 +105,6 @@ cached_start='
 run_once() {
   answer=$(printf %s "$payload" | node "$@") || [ "$answer" ]
 }
-
-finish() {
-  [ "$answer" ] && printf '%s\n' "$answer"
-  exit 0
-}
-
-[ "$scope" = project ] || is_needed || exit 0
-
-payload= is_read= answer= pid= build=
-# Names this run, so that a payload which both paths handle is still one event.
-launch=$$.$RANDOM.$RANDOM
-trap '' PIPE
-{ read -r _ && read -r _ _ _ build; } <"$bundle"
-
-[ "$HOOKLINE_RESIDENT" != 0 ] && ask_resident && finish
 
 read_payload
 if [ ! -f "$bundle" ]; then

@@ -27,7 +27,14 @@ function listSpans(slice: Slice, name: MeasureName, { byQuarter, byRepo }: Detai
   return cover(snap(knownFromMs(slice)), snap(slice.toMs), grains);
 }
 
-const hasKey = ({ keys }: Detail) => (keys ? sql`key = ANY (${keys}::text[])` : sql`true`);
+/** Past this many keys, looking each up in every bucket is slower than reading them all. */
+const MAX_LOOK_UPS = 20;
+
+function hasKey({ keys }: Detail): Sql {
+  if (!keys) return sql`true`;
+  const test = sql`key = ANY (${keys}::text[])`;
+  return keys.length > MAX_LOOK_UPS ? sql`(${test}) IS TRUE` : test;
+}
 
 function fromRollups(slice: Slice, names: Names, { fromMs, toMs, minutes }: Span, detail: Detail): Sql {
   const repoId = slice.repoId ?? (minutes === QUARTER && !detail.byRepo ? 0 : undefined);

@@ -1,5 +1,6 @@
 import type { Stage } from "@/core/policy";
 import { allTime, countsToward, measured, ofContext } from "@/features/analytics";
+import { listRepoPolicies } from "@/features/backtest";
 import { listRepos } from "@/features/repos";
 import { db, raw, type Sql, sql, type Transaction } from "@/server/database";
 import { judgeReadiness, NEEDED, type Readiness, type Tally } from "./readiness";
@@ -36,7 +37,7 @@ function hitsOf(standings: Standing[]): Sql {
     FROM (
       SELECT id, at, session_id, scope_id, context_id, unnest(rules) AS rule, unnest(stages) AS stage FROM events
       WHERE ${countsToward("hits", standings.length === 1 ? first?.rule : undefined)} AND NOT is_imported 
-        AND at >= ${since} AND (scope_id IN (SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0})) IS TRUE
+        AND at >= ${since} AND scope_id = ANY (ARRAY(SELECT id FROM scopes WHERE repo_id = ${first?.repoId ?? 0}))
     ) e
     JOIN scopes ON scopes.id = scope_id
     JOIN json_to_recordset(${JSON.stringify(standings)}::json) AS s ("repoId" int, rule text, stage text, "hitsSince" timestamptz, "staleHashes" text[])
@@ -91,33 +92,36 @@ export async function listReadyRules(repoId: number | undefined, limit: number):
     SELECT concat_ws(':', repo_id, key, part) AS key, sum(count)::int AS hits
     FROM (${measured(await allTime(repoId), ["hits"])}) m GROUP BY 1`;
   const hitCounts = new Map(counts.map(({ key, hits }) => [key, hits]));
-  const mostHits = ({ repoId: id, rule, stage }: Standing) => hitCounts.get(`${id}:${rule}:${stage}`) ?? 0;
-  const candidates = (await listStandings(db(), repoId))
-    .filter(
-      (standing) =>
-        standing.stage !== "block" &&
-        daysSince(standing.evidenceSince) >= NEEDED.days &&
-        mostHits(standing) >= NEEDED.hits,
+  const candidates = (await listRepoPolicies(repoId))
+    .flatMap(({ id, policy }) =>
+      policy.rules.map(({ id: rule, stage }) => ({
+        id,
+        rule,
+        stage,
+        hits: hitCounts.get(`${id}:${rule}:${stage}`) ?? 0,
+      })),
     )
-    .sort((a, b) => Number(a.stage === "log") - Number(b.stage === "log") || mostHits(b) - mostHits(a));
+    .filter(({ stage, hits }) => stage !== "block" && hits >= NEEDED.hits)
+    .sort((a, b) => Number(a.stage === "log") - Number(b.stage === "log") || b.hits - a.hits);
+
+  async function gatherFor(id: number): Promise<Evidence[]> {
+    const standings = (await listStandings(db(), id)).filter(
+      ({ rule, evidenceSince }) =>
+        daysSince(evidenceSince) >= NEEDED.days &&
+        candidates.some((each) => each.id === id && each.rule === rule),
+    );
+    return standings.length > 0 ? gatherEvidence(db(), standings) : [];
+  }
 
   const labels = new Map((await listRepos()).map(({ id, label }) => [id, label]));
   const ready: ReadyRule[] = [];
   const gathered = new Map<number, Evidence[]>();
-  for (const candidate of candidates) {
+  for (const { id, rule } of candidates) {
     if (ready.length === limit) break;
-    if (ready.some(({ rule }) => rule === candidate.rule)) continue;
-    const { repoId: id } = candidate;
-    if (!gathered.has(id))
-      gathered.set(
-        id,
-        await gatherEvidence(
-          db(),
-          candidates.filter((each) => each.repoId === id),
-        ),
-      );
-    const evidence = gathered.get(id)?.find(({ rule }) => rule === candidate.rule);
-    if (evidence?.readiness.isReady) ready.push({ ...evidence, repo: labels.get(evidence.repoId) ?? "" });
+    if (ready.some((each) => each.rule === rule)) continue;
+    if (!gathered.has(id)) gathered.set(id, await gatherFor(id));
+    const evidence = gathered.get(id)?.find((each) => each.rule === rule);
+    if (evidence?.readiness.isReady) ready.push({ ...evidence, repo: labels.get(id) ?? "" });
   }
   return ready;
 }

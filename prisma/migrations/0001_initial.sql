@@ -190,6 +190,7 @@ CREATE INDEX events_hour ON events (hour_of(at));
 CREATE INDEX events_session ON events (session_id, hour_of(at));
 CREATE INDEX events_scope ON events (scope_id);
 CREATE INDEX events_matched ON events (at) WHERE kind = 'call' AND rules IS NOT NULL;
+CREATE INDEX events_matched_scope ON events (scope_id) WHERE kind = 'call' AND rules IS NOT NULL;
 CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;
 CREATE INDEX events_unsuccessful ON events (status, at) WHERE status <> 'ok';
 -- Every search reads the whole list of pending entries, so it is kept short.
