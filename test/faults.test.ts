@@ -1,16 +1,14 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { canMount, postgresFolder } from "./support/programs";
+import { canMount, isLong, postgresFolder } from "./support/programs";
 
-test.skipIf(!canMount).concurrent.for([
-  ["embedded", "1"],
-  ["postgres", "2"],
-])(
+const setups = [...(postgresFolder ? [["postgres", "2"]] : []), ["embedded", "1"]];
+
+test.skipIf(!canMount).concurrent.for(isLong ? setups : setups.slice(0, 1))(
   "nothing is lost or counted twice under faults, on %s with %s",
   { timeout: 300_000 },
-  async ([database, replicas], { skip }) => {
-    skip(database === "postgres" && !postgresFolder);
+  async ([database, replicas]) => {
     const args = [
       "--database",
       database!,

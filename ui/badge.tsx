@@ -9,7 +9,7 @@ export const TONES = {
   ask: "bg-ask/10 text-ask",
   block: "bg-block/10 text-block",
   neutral: "bg-raised text-muted",
-  good: "bg-accent/8 text-accent",
+  good: "bg-accent/6 text-accent",
   failed: "bg-failed/8 text-failed",
 };
 

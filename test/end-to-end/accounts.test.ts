@@ -117,7 +117,8 @@ describe.skipIf(!chromiumPath)("accounts in a browser", { timeout: 120_000 }, ()
       const page = await withOidc("bob", { email });
       const { id } = await findPerson(email);
       await server.request("DELETE", `/people/${id}`);
-      await page.reload();
+      // The page may notice first, and leave by itself.
+      await page.reload().catch(() => {});
       await see(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
       await expectRefusal(await withOidc("bob", { email }), "You were removed");
       const open = await server.post("/invitations", {});

@@ -5,7 +5,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Browser, openPage, see, signInOnPage, startBrowser } from "../support/browser";
-import { chromiumPath } from "../support/programs";
+import { chromiumPath, isLong } from "../support/programs";
 import { ADMIN, spawnServe } from "../support/server";
 
 describe("the demo", { timeout: 180_000 }, () => {
@@ -113,7 +113,7 @@ describe("the demo", { timeout: 180_000 }, () => {
           "/settings/audit",
           "/coverage",
         ];
-        for (const path of pages) {
+        for (const path of pages.filter((_, index) => isLong || colorScheme === "light" || index % 3 === 0)) {
           await openPage(page, path);
           expect.soft(await seriousFaults(page), path).toEqual([]);
           expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(width);

@@ -4,9 +4,9 @@ import { SAMPLES } from "../recorder/import-support";
 import { drive } from "../support/drive-claude.mjs";
 import { Machine } from "../support/machine";
 import { canRunClient } from "../support/programs";
-import { ADMIN, describeOnEachDatabase, type Server, startServer } from "../support/server";
+import { ADMIN, describeOnOneDatabase, type Server, startServer } from "../support/server";
 
-describeOnEachDatabase("import", (database) => {
+describeOnOneDatabase("import", (database) => {
   let server: Server, machine: Machine;
   beforeEach(async () => {
     server = await startServer(database);

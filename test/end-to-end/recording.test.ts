@@ -3,9 +3,9 @@ import { readdirSync } from "node:fs";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { randomId } from "../support/events";
 import { FIXTURES, Machine } from "../support/machine";
-import { ADMIN, describeOnEachDatabase, type Server, startServer } from "../support/server";
+import { ADMIN, describeOnOneDatabase, type Server, startServer } from "../support/server";
 
-describeOnEachDatabase("recording", (database) => {
+describeOnOneDatabase("recording", (database) => {
   let server: Server, machine: Machine;
   beforeEach(async () => {
     server = await startServer(database);

@@ -19,9 +19,10 @@ import { verifyArchive } from "@/server/backup/archive";
 import { sampleTeam } from "@/server/demo/sample-team";
 import { newRepo, newSession } from "../support/events";
 import { newPostgres, query, readablePaths, send, spawnCommand } from "../support/operations";
+import { isLong } from "../support/programs";
 import { addPerson, ADMIN, type Server, signIn, spawnServe, startServer } from "../support/server";
 
-const EVENTS = process.env.HOOKLINE_TEST_ALL ? 100_000 : 3000;
+const EVENTS = isLong ? 100_000 : 3000;
 const AWKWARD = "printf 'tab\\t\t\\\\N \\. \"é한🙂\"'\r\n\\.\nend";
 
 const scratch = mkdtempSync(join(tmpdir(), "hookline-backup-"));

@@ -35,3 +35,6 @@ export const missing = [
   !canRunClient && "Claude Code client suites: they need `npm test` on Linux, with `unshare` and `ip`",
   !strace && "the check that commits reach the disk: no `strace` is on PATH",
 ].filter(Boolean);
+
+/** Runs the slowest tests at their full size, and on each database. */
+export const isLong = process.env.HOOKLINE_TEST_LONG !== undefined;

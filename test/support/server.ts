@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
 import { describe, inject } from "vitest";
+import { isLong } from "./programs";
 
 export const ADMIN = {
   email: "admin@example.com",
@@ -24,6 +25,12 @@ export type Database = "embedded" | "postgres";
 export function describeOnEachDatabase(name: string, suite: (database: Database) => void) {
   describe(`${name}, embedded`, () => suite("embedded"));
   describe.skipIf(!inject("postgresSocketFolder"))(`${name}, on Postgres`, () => suite("postgres"));
+}
+
+/** For slow suites that ask nothing of the database which the quicker ones do not. */
+export function describeOnOneDatabase(name: string, suite: (database: Database) => void) {
+  if (isLong) return describeOnEachDatabase(name, suite);
+  describe(name, () => suite(inject("postgresSocketFolder") ? "postgres" : "embedded"));
 }
 
 export const postgresUrl = (name: string) =>
