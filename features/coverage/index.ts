@@ -1,2 +1,2 @@
 export { storeReport } from "./store-report";
-export { coverageList } from "./list-coverage";
+export { coverageList, type CoverageRow } from "./list-coverage";

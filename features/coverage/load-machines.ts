@@ -97,10 +97,10 @@ export async function loadMachines(repos: RepoRow[]): Promise<Machine[]> {
 function joinCheckouts(repos: RepoRow[], rows: CheckoutRow[], report: MachineReport | undefined): Checkout[] {
   const rowsByRepo = groupBy(rows, ({ repoId }) => repoId);
   const reportedByKey = groupBy(report?.checkouts ?? [], ({ repo }) => repo);
-  return repos.flatMap((repo) => {
+  const used = repos.filter(({ id, key }) => rowsByRepo.has(id) || reportedByKey.has(key));
+  return used.map((repo) => {
     const row = latest(rowsByRepo.get(repo.id) ?? [], ({ lastAt }) => lastAt);
     const reported = reportedByKey.get(repo.key) ?? [];
-    if (!row && reported.length === 0) return [];
     return {
       repo,
       lastAt: row?.lastAt,

@@ -1,6 +1,7 @@
 "use client";
 import type { ReactNode } from "react";
 import { useFilters } from "@/features/analytics/client";
+import type { CoverageRow } from "@/features/coverage";
 import { useApi } from "@/ui/api";
 import { Badge, type Tone } from "@/ui/badge";
 import { Card } from "@/ui/card";
@@ -18,17 +19,22 @@ interface Item {
   detail: ReactNode;
 }
 
+const MAX_MACHINES = 3;
+
+interface Lists {
+  attention: Attention;
+  machines: CoverageRow[];
+}
+
 function useItems({
-  troubledMachines,
-  proposals,
-  newRisks,
-  readyRules,
-  worseningFiles,
-  quietMachines,
-}: Attention): Item[] {
+  attention: { proposals, newRisks, readyRules, worseningFiles },
+  machines,
+}: Lists): Item[] {
+  const withStatus = (wanted: CoverageRow["status"]) =>
+    machines.filter(({ status }) => status === wanted).slice(0, MAX_MACHINES);
   const { href, eventsHref } = useFilters();
   const kinds: Item[][] = [
-    troubledMachines.map(({ machine, person, problem }) => ({
+    withStatus("faulty").map(({ machine = "", person, problems: [problem] }) => ({
       label: "Not fully running",
       tone: "failed",
       href: href("/coverage"),
@@ -63,14 +69,14 @@ function useItems({
       subject: path,
       detail: `${repo}: ${plural(breaks, "break")}, up from ${previousBreaks}`,
     })),
-    quietMachines.map(({ machine, person, personId, lastAt }) => ({
+    withStatus("quiet").map(({ machine = "", person, personId = null, lastAt }) => ({
       label: "Gone quiet",
       tone: "neutral",
       href: href("/events", { person: personId, days: 365, from: null, to: null }),
       subject: machine,
       detail: (
         <>
-          {person}: last event <Time at={lastAt} />
+          {person}: last event {lastAt && <Time at={lastAt} />}
         </>
       ),
     })),
@@ -83,15 +89,21 @@ function useItems({
 }
 
 export function AttentionCard() {
-  const query = useApi<Attention>("/attention", useFilters().query);
+  const {
+    query: filters,
+    filters: { repo, person },
+  } = useFilters();
+  const query = useApi<Attention>("/attention", filters);
+  const coverage = useApi<{ rows: CoverageRow[] }>("/coverage", { by: "machine", repo, person, limit: 1000 });
+  const failed = [query, coverage].find(({ isError }) => isError);
   return (
     <Card title="Needs attention">
       {/* Its height is fixed, so that nothing below it moves when it loads. */}
       <div className="flex h-111 flex-col overflow-y-auto">
-        {query.isError ? (
-          <LoadError query={query} />
-        ) : query.data ? (
-          <Items attention={query.data} />
+        {failed ? (
+          <LoadError query={failed} />
+        ) : query.data && coverage.data ? (
+          <Items attention={query.data} machines={coverage.data.rows} />
         ) : (
           <Skeleton className="m-4 flex-1" />
         )}
@@ -100,8 +112,8 @@ export function AttentionCard() {
   );
 }
 
-function Items({ attention }: { attention: Attention }) {
-  const items = useItems(attention);
+function Items(lists: Lists) {
+  const items = useItems(lists);
   if (items.length === 0) {
     return (
       <EmptyState title="Nothing needs attention">

@@ -8,7 +8,6 @@ import {
   sliceBefore,
   toSlice,
 } from "@/features/analytics";
-import { coverageList } from "@/features/coverage";
 import { listReadyRules, type ReadyRule } from "@/features/rollout";
 import { db, sql } from "@/server/database";
 
@@ -16,47 +15,23 @@ const MAX_OF_A_KIND = 3;
 const MIN_BREAKS = 3;
 
 export interface Attention {
-  /** Machines on which something stops rules or sending. */
-  troubledMachines: { machine: string; personId: number | null; person: string; problem: string }[];
   /** Calls that a built-in rule spots, of a kind not seen in the period before. */
   newRisks: { rule: string; title: string; part: string; calls: number; sample: string | null }[];
   proposals: { id: number; repoId: number; summary: string; author: string }[];
   readyRules: ReadyRule[];
   /** Files that broke at least half again as often as in the period before. */
   worseningFiles: { repoId: number; repo: string; path: string; breaks: number; previousBreaks: number }[];
-  /** Connected machines that have sent events before, and none for a week. */
-  quietMachines: { machine: string; personId: number | null; person: string; lastAt: string }[];
 }
 
 export async function listAttention(filters: Filters): Promise<Attention> {
   const slice = await toSlice(filters);
-  const [machines, proposals, newRisks, readyRules, worseningFiles] = await Promise.all([
-    listMachines(filters),
+  const [proposals, newRisks, readyRules, worseningFiles] = await Promise.all([
     listProposals(filters),
     listNewRisks(slice),
     listReadyRules(filters.repo, MAX_OF_A_KIND),
     listWorseningFiles(slice),
   ]);
-  return { ...machines, proposals, newRisks, readyRules, worseningFiles };
-}
-
-async function listMachines({ repo, person }: Filters) {
-  const everyRow = { limit: Infinity, offset: 0 };
-  const { rows } = await coverageList.load(
-    { ...everyRow, limit: undefined, format: "json", by: "machine", repo, person },
-    everyRow,
-  );
-  const withStatus = (wanted: string) =>
-    rows.filter(({ status }) => status === wanted).slice(0, MAX_OF_A_KIND);
-  const who = ({ machine = "", personId = null, person: name = "" }: (typeof rows)[number]) => ({
-    machine,
-    personId,
-    person: name,
-  });
-  return {
-    troubledMachines: withStatus("faulty").map((row) => ({ ...who(row), problem: row.problems[0] ?? "" })),
-    quietMachines: withStatus("quiet").map((row) => ({ ...who(row), lastAt: row.lastAt ?? "" })),
-  };
+  return { proposals, newRisks, readyRules, worseningFiles };
 }
 
 async function listProposals({ repo: repoId }: Filters): Promise<Attention["proposals"]> {

@@ -50,6 +50,8 @@ describe("the demo", { timeout: 180_000 }, () => {
     }
     const { proposals: _proposals, ...attention } = await get("/attention");
     for (const [kind, items] of Object.entries(attention)) expect(items, kind).not.toEqual([]);
+    const statuses = (await get("/coverage?by=machine")).rows.map(({ status }: any) => status);
+    expect(statuses).toEqual(expect.arrayContaining(["faulty", "quiet"]));
     const { rows } = await get("/repos/1/rules?days=90");
     const stagesWithHits = rows
       .filter(({ rule, hits }: any) => hits[rule.stage])

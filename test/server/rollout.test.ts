@@ -214,8 +214,8 @@ describeOnEachDatabase("rollout", (database) => {
     ];
     await server.post("/events", { events: [bad, event({ kind: "prompt" })] });
     await server.post("/events", { events: [event({ kind: "stop" })] });
-    expect((await server.get(`/attention?repo=${id}`)).troubledMachines).toMatchObject([
-      { problem: `${repo.key}: No rule is running.` },
+    expect((await server.get(`/coverage?by=machine&repo=${id}`)).rows).toMatchObject([
+      { status: "faulty", problems: [`${repo.key}: No rule is running.`] },
     ]);
     await server.post("/events", { events: [good] });
     expect((await server.get(`/repos/${id}/adoption`)).rows).toMatchObject([{ problems: null }]);
