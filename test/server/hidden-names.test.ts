@@ -88,7 +88,7 @@ test("names show until an admin hides them", async () => {
     expect.arrayContaining([
       "/events",
       "/sessions",
-      "/attention",
+      "/coverage",
       "/repos/1/adoption",
       "/repos/1/versions",
       "backtest",
