@@ -5,6 +5,7 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: process.env.HOOKLINE_TEST_LONG === undefined ? ["test/faults.test.ts"] : [],
     globalSetup: "test/support/global-setup.ts",
     // One more than the cores, since many tests wait on timers.
     maxWorkers: Math.min(5, availableParallelism() + 1),

@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { canMount, isLong, postgresFolder } from "./support/programs";
+import { canMount, postgresFolder } from "./support/programs";
 
 const setups = [...(postgresFolder ? [["postgres", "2"]] : []), ["embedded", "1"]];
 
-test.skipIf(!canMount).concurrent.for(isLong ? setups : setups.slice(0, 1))(
+test.skipIf(!canMount).concurrent.for(setups)(
   "nothing is lost or counted twice under faults, on %s with %s",
   { timeout: 300_000 },
   async ([database, replicas]) => {

@@ -6,14 +6,14 @@ import { startReceiver } from "../support/receiver";
 import {
   ADMIN,
   addPerson,
-  describeOnEachDatabase,
+  describeOnOneDatabase,
   type Server,
   signIn,
   spawnServe,
   startServer,
 } from "../support/server";
 
-describeOnEachDatabase("an approval request", (database) => {
+describeOnOneDatabase("an approval request", (database) => {
   let server: Server, replica: ReturnType<typeof spawnServe> | undefined;
   let owner: Awaited<ReturnType<typeof addPerson>>, browser: ReturnType<typeof asBrowser>;
   const repo = newRepo();

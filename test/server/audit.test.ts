@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connectRepo } from "../support/recorded-session";
-import { ADMIN, addPerson, describeOnEachDatabase, type Server, startServer } from "../support/server";
+import { ADMIN, addPerson, describeOnOneDatabase, type Server, startServer } from "../support/server";
 
-describeOnEachDatabase("the audit log", (database) => {
+describeOnOneDatabase("the audit log", (database) => {
   let server: Server;
   beforeAll(async () => void (server = await startServer(database)));
   afterAll(() => server.dispose());

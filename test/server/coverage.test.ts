@@ -2,12 +2,12 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { hashPolicy, presetPolicy } from "@/core/policy";
 import { version } from "@/package.json";
 import { newRepo, newSession } from "../support/events";
-import { addPerson, ADMIN, describeOnEachDatabase, type Server, startServer } from "../support/server";
+import { addPerson, ADMIN, describeOnOneDatabase, type Server, startServer } from "../support/server";
 
 const DAY_MS = 24 * 3600_000;
 const policy = presetPolicy("observe");
 
-describeOnEachDatabase("coverage", (database) => {
+describeOnOneDatabase("coverage", (database) => {
   let server: Server;
   beforeAll(async () => void (server = await startServer(database)));
   afterAll(() => server.dispose());

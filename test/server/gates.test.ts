@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { hashPolicy } from "@/core/policy";
 import { newSession } from "../support/events";
 import { connectRepo } from "../support/recorded-session";
-import { ADMIN, addPerson, describeOnEachDatabase, type Server, startServer } from "../support/server";
+import { ADMIN, addPerson, describeOnOneDatabase, type Server, startServer } from "../support/server";
 
 const FORMAT = { id: "format", on: "edit", files: "**/*.ts", run: 'prettier --write "$FILE"' } as const;
 const TESTS = { id: "tests", on: "stop", run: "npm test", stage: "log" } as const;
@@ -19,7 +19,7 @@ function gateSession(repo: object, startMs?: number) {
   return { ...session, gate };
 }
 
-describeOnEachDatabase("gates", (database) => {
+describeOnOneDatabase("gates", (database) => {
   let server: Server;
   beforeAll(async () => void (server = await startServer(database)));
   afterAll(() => server.dispose());

@@ -6,7 +6,7 @@ import { newRepo, newSession } from "../support/events";
 import { type Receiver, startReceiver } from "../support/receiver";
 import {
   addPerson,
-  describeOnEachDatabase,
+  describeOnOneDatabase,
   requestAs,
   type Server,
   signIn,
@@ -15,7 +15,7 @@ import {
 
 const DAY_MS = 86_400_000;
 
-describeOnEachDatabase("privacy beyond events", (database) => {
+describeOnOneDatabase("privacy beyond events", (database) => {
   let server: Server, receiver: Receiver;
   beforeAll(async () => {
     [server, receiver] = await Promise.all([startServer(database), startReceiver()]);

@@ -5,7 +5,7 @@ import {
   ADMIN,
   addPerson,
   cookiesOf,
-  describeOnEachDatabase,
+  describeOnOneDatabase,
   HEADLESS,
   postAuthForm,
   requestAs,
@@ -32,7 +32,7 @@ async function burst(count: number, send: (index: number) => Promise<{ status: n
   return tally;
 }
 
-describeOnEachDatabase("passwords and sessions", (database) => {
+describeOnOneDatabase("passwords and sessions", (database) => {
   let server: Server;
   beforeAll(async () => void (server = await startServer(database)));
   afterAll(() => server.dispose());

@@ -2,11 +2,11 @@ import { createHmac } from "node:crypto";
 import { afterAll, beforeAll, describe, test } from "vitest";
 import { newRepo, newSession } from "../support/events";
 import { type Receiver, startReceiver } from "../support/receiver";
-import { addPerson, describeOnEachDatabase, type Server, spawnServe, startServer } from "../support/server";
+import { addPerson, describeOnOneDatabase, type Server, spawnServe, startServer } from "../support/server";
 
 const policy = { format: 1, rules: [{ id: "git-force-push", stage: "log" }] };
 
-describeOnEachDatabase("webhooks", (database) => {
+describeOnOneDatabase("webhooks", (database) => {
   let server: Server, receiver: Receiver, replica: ReturnType<typeof spawnServe> | undefined;
   const secrets: string[] = [];
 

@@ -27,7 +27,7 @@ export function describeOnEachDatabase(name: string, suite: (database: Database)
   describe.skipIf(!inject("postgresSocketFolder"))(`${name}, on Postgres`, () => suite("postgres"));
 }
 
-/** For slow suites that ask nothing of the database which the quicker ones do not. */
+/** Running every suite twice would take CI past its time. */
 export function describeOnOneDatabase(name: string, suite: (database: Database) => void) {
   if (isLong) return describeOnEachDatabase(name, suite);
   describe(name, () => suite(inject("postgresSocketFolder") ? "postgres" : "embedded"));
