@@ -4,9 +4,9 @@ import { newRepo, newSession } from "../support/events";
 import { Machine } from "../support/machine";
 import { canRunClient } from "../support/programs";
 import { connectRepo } from "../support/recorded-session";
-import { addPerson, describeOnOneDatabase, type Server, startServer } from "../support/server";
+import { addPerson, describeOnEachDatabase, type Server, startServer } from "../support/server";
 
-describeOnOneDatabase("the CI agent", (database) => {
+describeOnEachDatabase("the CI agent", (database) => {
   let server: Server;
   beforeAll(async () => void (server = await startServer(database)));
   afterAll(() => server.dispose());
