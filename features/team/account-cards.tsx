@@ -13,6 +13,7 @@ import { capitalise, plural } from "@/ui/format";
 import { LoadError, Skeleton } from "@/ui/states";
 import { useViewer } from "@/ui/viewer";
 import type { Account } from "./account";
+import { NewPasswordField } from "./new-password-field";
 
 function Row({ label, action, children }: { label: string; action?: ReactNode; children: ReactNode }) {
   return (
@@ -160,15 +161,7 @@ function PasswordDialog({ onDone, onClose }: { onDone(this: void): void; onClose
           autoComplete="current-password"
           required
         />
-        <TextField
-          label="New password"
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          required
-          minLength={8}
-          hint="At least 8 characters."
-        />
+        <NewPasswordField label="New password" />
         <DialogActions label="Change password" change={change} />
       </Form>
     </Dialog>

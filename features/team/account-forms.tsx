@@ -6,6 +6,7 @@ import { Button } from "@/ui/button";
 import { ErrorText, Form, type FormValues, TextField } from "@/ui/form";
 import type { Provider } from "./account";
 import { signInError } from "./sign-in-error";
+import { NewPasswordField } from "./new-password-field";
 
 /** Only a page of this site: `next` comes from the address, which anyone can write. */
 function ownPage(next: string): string {
@@ -99,15 +100,7 @@ export function JoinForm({ providers, secret, email }: JoinProps) {
         defaultValue={email ?? ""}
         readOnly={email !== null}
       />
-      <TextField
-        label="Password"
-        name="password"
-        type="password"
-        autoComplete="new-password"
-        required
-        minLength={8}
-        hint="At least 8 characters."
-      />
+      <NewPasswordField label="Password" />
       <ErrorText error={submit.error} />
       <Button type="submit" look="primary" size="large" disabled={submit.isPending || submit.isSuccess}>
         Create account
