@@ -1,9 +1,9 @@
 import { type IncomingHttpHeaders, type IncomingMessage, request as requestHttp } from "node:http";
 import { request as requestHttps } from "node:https";
-import { useAgent as guardedAgent } from "request-filtering-agent";
 import { Webhook as Signer } from "standardwebhooks";
 import { errorCode } from "@/server/errors";
-import { describeUnlisted, findAddressProblem, mayConnect, showHost } from "./addresses";
+import { describeUnlisted, findAddressProblem, showHost } from "./addresses";
+import { chooseAgent } from "./choose-agent";
 import { BODIES, type Message } from "./message";
 import { privateHosts } from "./private-hosts";
 import { type Answer, type Attempt, readAnswer } from "./read-answer";
@@ -53,7 +53,7 @@ function sign(key: string, id: string, body: string): IncomingHttpHeaders {
   };
 }
 
-/** The agent checks the very addresses that it connects to, and Node's client follows no redirect. */
+/** Node's client follows no redirect. */
 async function post(
   url: URL,
   isListed: boolean,
@@ -62,10 +62,7 @@ async function post(
   const request = (url.protocol === "https:" ? requestHttps : requestHttp)(url, {
     method: "POST",
     headers: { "content-type": "application/json", "user-agent": "Hookline", ...headers },
-    agent: guardedAgent(url.href, {
-      allowPrivateIPAddress: isListed,
-      filter: (address) => mayConnect(address, isListed),
-    }),
+    agent: chooseAgent(url, isListed, signal),
     signal,
   });
   const response = await new Promise<IncomingMessage>((resolve, reject) => {

@@ -1,8 +1,14 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { request } from "node:https";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { RequestFilteringHttpsAgent } from "request-filtering-agent";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { showInput } from "@/core/approval/show-input";
 import { compileTeamPatterns } from "@/core/redaction";
 import { findAddressProblem, mayConnect, showHost } from "@/features/notifications/addresses";
+import { chooseAgent } from "@/features/notifications/choose-agent";
 import { nextDigestAt } from "@/features/notifications/digest-time";
 import { BODIES, collapse } from "@/features/notifications/message";
 import { readAnswer } from "@/features/notifications/read-answer";
@@ -184,5 +190,42 @@ describe("a call for approval", () => {
       }),
       seeded,
     );
+  });
+});
+
+describe("with HTTPS_PROXY", () => {
+  const SLACK = "https://hooks.slack.com/services/made-up";
+  afterEach(() => void vi.unstubAllEnvs());
+
+  function agentFor(url: string, proxy: string, exceptions = "", signal = new AbortController().signal) {
+    for (const name of ["https_proxy", "HTTPS_PROXY"]) vi.stubEnv(name, proxy);
+    for (const name of ["no_proxy", "NO_PROXY"]) vi.stubEnv(name, exceptions);
+    return chooseAgent(new URL(url), false, signal);
+  }
+
+  test("a chat service is reached through a tunnel, which ends with the attempt", async () => {
+    const proxy = createServer();
+    onTestFinished(() => void proxy.close());
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    const attempt = new AbortController();
+    const agent = agentFor(SLACK, `http://ann:x@127.0.0.1:${(proxy.address() as any).port}`, "", attempt.signal);
+    // Checked first, so that nothing but the stand-in is ever called.
+    expect(agent).toBeInstanceOf(HttpsProxyAgent);
+    const failed = once(request(SLACK, { agent, signal: attempt.signal }).end(), "error");
+    const [{ url, headers }, socket] = await once(proxy, "connect");
+    expect([url, headers["proxy-authorization"]]).toEqual(["hooks.slack.com:443", `Basic ${btoa("ann:x")}`]);
+    attempt.abort();
+    await Promise.all([failed, once(socket.resume(), "end")]);
+    socket.destroy();
+  });
+
+  test.each([
+    ["https://chat.example.com/x", ""],
+    ["https://hooks.slack.com.example.com/x", ""],
+    ["https://hooks.slack.com@chat.example.com/x", ""],
+    ["https://hooks.slack.com:8443/x", ""],
+    [SLACK, ".slack.com"],
+  ])("%s keeps the check of its address (NO_PROXY=%s)", (url, exceptions) => {
+    expect(agentFor(url, "http://127.0.0.1:1", exceptions)).toBeInstanceOf(RequestFilteringHttpsAgent);
   });
 });
