@@ -1,7 +1,7 @@
 import pg from "pg";
 import { connect, type Database, type Storage, withConnection } from "../database/connect";
 import { appliedMigrations, knownMigrations, migrate, refuseNewer } from "../database/migrate";
-import { countServers } from "../database/watch";
+import { listServers } from "../database/watch";
 import { StartError } from "../errors";
 import { createDataFolder } from "../start/data-folder";
 import { type Manifest, readArchive, verifyArchive } from "./archive";
@@ -89,7 +89,7 @@ async function refuseToOverwrite(
       `There is already data in ${database.name}, so nothing was changed: add --replace to delete it, or restore somewhere else.`,
     );
   // A server remembers ids, which would then name other rows.
-  if (database.isBorrowed || (await countServers(connection)) > 0)
+  if (database.isBorrowed || (await listServers(connection)).length > 0)
     throw new StartError(
       `A server is using ${database.name}, so nothing was changed: stop it before you replace its data.`,
     );

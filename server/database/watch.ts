@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import type pg from "pg";
 import { log } from "../observability/log";
 import { createPool } from "./pool";
@@ -5,6 +6,12 @@ import { createPool } from "./pool";
 const SERVER_NAME = "hookline serve";
 const INTERVAL_MS = 1000;
 const TIMEOUT_MS = 5000;
+
+/** No refusal, which would stop a new secret from being rolled out one replica at a time. */
+const OTHER_SECRET =
+  "Another server on this database has a different HOOKLINE_SECRET, so each refuses the other's sign-ins and " +
+  "cannot send the other's webhooks. Give every replica the same one. If you are changing it, this ends when " +
+  "the last old server stops";
 
 export interface DatabaseWatch {
   isUp(): boolean;
@@ -21,10 +28,12 @@ export const ALWAYS_UP: DatabaseWatch = {
 };
 
 /** Keeps asking whether Postgres answers, on a connection of its own so that a busy pool is not taken for an outage. */
-export async function watchPostgres(url: string): Promise<DatabaseWatch> {
+export async function watchPostgres(url: string, secret: string): Promise<DatabaseWatch> {
+  // Too short to confirm a guess at the secret, and long enough to tell two apart.
+  const name = `${SERVER_NAME} ${createHmac("sha256", secret).update(SERVER_NAME).digest("hex").slice(0, 6)}`;
   const pool = createPool({
     connectionString: url,
-    application_name: SERVER_NAME,
+    application_name: name,
     max: 1,
     idleTimeoutMillis: 0,
     connectionTimeoutMillis: TIMEOUT_MS,
@@ -53,6 +62,7 @@ export async function watchPostgres(url: string): Promise<DatabaseWatch> {
     void ask();
   });
   await ask();
+  if ((await listServers(pool).catch(() => [])).some((other) => other !== name)) log().warn(OTHER_SECRET);
   const timer = setInterval(() => void ask(), INTERVAL_MS);
   return {
     isUp: () => isUp,
@@ -64,11 +74,12 @@ export async function watchPostgres(url: string): Promise<DatabaseWatch> {
   };
 }
 
-/** How many servers are watching the database of `connection`. */
-export async function countServers(connection: pg.ClientBase): Promise<number> {
-  const { rows } = await connection.query(
-    "SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1",
+/** The names of the servers that are watching the database. Those of one secret are the same. */
+export async function listServers(connection: pg.Pool | pg.ClientBase): Promise<string[]> {
+  const { rows } = await connection.query<{ name: string }>(
+    `SELECT application_name AS name FROM pg_stat_activity
+     WHERE datname = current_database() AND starts_with(application_name, $1)`,
     [SERVER_NAME],
   );
-  return rows.length;
+  return rows.map(({ name }) => name);
 }

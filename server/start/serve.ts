@@ -72,13 +72,13 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
   const stopped = once(stopping.signal, "abort");
 
   const [database, app] = await Promise.all([openDatabase(config), loadApp(origin, listener.port)]);
-  const watch = databaseUrl ? await watchPostgres(databaseUrl) : ALWAYS_UP;
+  const secret = config.secret ?? (await loadSecret(dataFolder));
+  const watch = databaseUrl ? await watchPostgres(databaseUrl, secret) : ALWAYS_UP;
   const readReplica = config.databaseReadUrl
     ? openReadReplica(config.databaseReadUrl, database.pool)
     : undefined;
   try {
     if (!databaseUrl) await removeLeftovers(dataFolder);
-    const secret = config.secret ?? (await loadSecret(dataFolder));
     setRuntime({
       database: database.client,
       readReplica,

@@ -15,10 +15,10 @@ describe.skipIf(!postgresFolder)("two app replicas, a primary and a streaming st
   const apps: ReturnType<typeof spawnServe>[] = [];
   let primary, standby, first: string, second: string;
 
-  function serve(readUrl = urlOf(standbyFolder)) {
+  function serve(readUrl = urlOf(standbyFolder), secret = "made-up-signing-secret") {
     const app = spawnServe(["--port", "0", "--data", join(primaryFolder, "unused")], {
       ...HEADLESS,
-      HOOKLINE_SECRET: "made-up-signing-secret",
+      HOOKLINE_SECRET: secret,
       DATABASE_URL: urlOf(primaryFolder),
       DATABASE_READ_URL: readUrl,
     });
@@ -99,6 +99,14 @@ describe.skipIf(!postgresFolder)("two app replicas, a primary and a streaming st
     await expectFresh(await late.ready);
     expect(await readHolder()).toEqual(holder);
     expect(late.output()).toContain("is not a streaming standby");
+  });
+
+  test("are told, and not stopped, when one has another secret", async () => {
+    expect(apps.map((app) => app.output()).join("")).not.toContain("HOOKLINE_SECRET");
+    const odd = serve(undefined, "another-made-up-secret");
+    await call(await odd.ready, "/me");
+    odd.child.kill();
+    expect((await odd.exited).output).toMatch(/"warn".*different HOOKLINE_SECRET.*Give every replica the same/);
   });
 
   test("share a sign-in, and its end", async () => {
