@@ -1,11 +1,11 @@
-import { extname } from "node:path";
 import { displayPath, type Place } from "@/core/paths";
-import { type Command, findScriptFile, isKnown, readLine, resolveWord, type Word } from "@/core/shell";
+import { readLine } from "@/core/shell";
 import { attempt } from "../errors";
 import { readText, statOf } from "../machine/files";
 import { quote } from "../machine/own-command";
 import { type CommandHandler, isOurs, type ScopeFile } from "./client-settings";
 import { fault, type Finding, found, warning } from "./finding";
+import { isUnrunnable, listNeeded, listScripts, type Script, statScript } from "./scripts";
 
 const MAX_SCRIPT_BYTES = 256 * 1024;
 
@@ -13,21 +13,12 @@ const MAX_SCRIPT_BYTES = 256 * 1024;
 const INVENTED_VARIABLE =
   /(?:\$\{?|\benv(?:iron)?(?:\.get)?[.[(]["']?|getenv\(["'])(CLAUDE_(?:FILE_PATHS?|TOOL_(?:INPUT|OUTPUT|NAME)\w*))\b(?!:?-[^}])/;
 const MANAGES_WORKTREES = /worktree\W+(?:add|remove|prune)|worktree_?path|\b(?:svn|jj|hg|p4|clone|rsync)\b/i;
-/** After one of these, a script may be optional, just made, or in another package, container or machine. */
-const UNSETTLES_SCRIPTS =
-  /^(?:\[\[?|test|which|chmod|cp|curl|wget|make|tsc|cargo|go|npm|pnpm|yarn|ssh|docker.*|podman.*|kubectl|vagrant|wsl)$/;
 
 interface Surroundings {
   place: Place;
   file: ScopeFile;
   /** The names that settings put into each hook's environment. */
   variables: string[];
-}
-
-interface Script {
-  path: string;
-  /** The interpreter that is given it. Without one, the file itself is run. */
-  runner?: string;
 }
 
 /** Reads a command hook, and the scripts that it names, without running either. */
@@ -58,13 +49,9 @@ export function checkCommand(handler: CommandHandler, { place, file, variables }
   const variable = INVENTED_VARIABLE.exec(code)?.[1];
   const unquoted = args ? "" : line.replace(/'[^']*'|"(?:\\.|[^"\\])*"/g, '""');
   const bashism = /(?:^|[;&|(]|\b(?:if|then|do)\s)\s*(\[\[|source)\s|(<<<|<\()/.exec(unquoted);
-  // Such a line expects that its script may be absent.
-  const isOptional = /\|\||\[ +!? *-[efrsx] |command -v/.test(line);
-  const unsettledFrom = isOptional ? 0 : commands.findIndex(({ program }) => UNSETTLES_SCRIPTS.test(program));
-  const needed = commands.slice(0, unsettledFrom < 0 ? undefined : unsettledFrom);
   return found(
     checkEvent(handler, file, code),
-    ...needed
+    ...listNeeded(line, commands)
       .flatMap((each) => listScripts(each, place))
       .map((script) => checkScript(script, handler, place)),
     variable &&
@@ -104,39 +91,15 @@ function checkEvent({ event, command }: CommandHandler, { handlers }: ScopeFile,
   );
 }
 
-function listScripts(command: Command, place: Place): Script[] {
-  const { name, program, cwd, parent } = command;
-  const [operand] = findScriptFile(command);
-  const toScript = (word: Word | undefined, runner?: string) => {
-    const path = word && isKnown(word) && !word.isGlob && resolveWord(word, cwd, place);
-    return path ? [{ path, runner }] : [];
-  };
-  return [
-    // `uv run` gives a Python file to an interpreter, and so do its like.
-    ...(name?.text.includes("/")
-      ? toScript(
-          name,
-          name.text.endsWith(".py") && /^(?:uv|pdm|pipx)$/.test(parent?.program ?? "")
-            ? parent?.program
-            : undefined,
-        )
-      : []),
-    // A bare word is a subcommand, as in `bun run`, and a dotted one after `-m` a module.
-    ...(/\/|\.(?:[cm]?[jt]s|py|(?:ba|z)?sh|rb|pl|php)$/.test(operand?.text ?? "")
-      ? toScript(operand, program)
-      : []),
-  ];
-}
-
-function checkScript({ path, runner }: Script, { event }: CommandHandler, place: Place): Finding | undefined {
-  const stats = statOf(path) ?? (runner && !extname(path) ? statOf(`${path}.js`) : undefined);
+function checkScript(script: Script, { event }: CommandHandler, place: Place): Finding | undefined {
+  const { path, runner } = script;
   const shown = displayPath(path, place);
-  if (!stats) {
+  if (!statScript(script)) {
     const blocks = /^(?:sh|dash|python[\d.]*)$/.test(runner ?? "") && BLOCKED_BY_EXIT_2[event];
     const effect = blocks ? `${runner} exits 2, which blocks every ${blocks}` : "this hook does nothing";
     return fault("script-missing", `${shown} does not exist, so ${effect}. Restore it, or remove the hook.`);
   }
-  return !runner && process.platform !== "win32" && (stats.mode & 0o111) === 0
+  return isUnrunnable(script)
     ? fault(
         "script-not-executable",
         `${shown} cannot be run, so this hook does nothing. Run: chmod +x ${quote(path)}`,

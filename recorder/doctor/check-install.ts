@@ -4,6 +4,7 @@ import { findDrift } from "../install/native-entries";
 import { ProjectSettings } from "../install/project-settings";
 import { ownCommand } from "../machine/own-command";
 import type { Project } from "../project/project";
+import { checkGates } from "./check-gates";
 import { checkLaunches } from "./check-launches";
 import { checkTeamSettings } from "./check-team-settings";
 import { ClientSettings } from "./client-settings";
@@ -28,6 +29,7 @@ export function checkInstall(project: Project): Finding[] {
       ? []
       : [probeHook(root, installed?.command ?? HOOK_COMMAND)]),
     ...checkPolicy(project),
+    ...checkGates(project),
     ...(inSettings.length > 0 ? inSettings : [ok("settings", "Claude Code's settings run the hook.")]),
     ...checkLaunches(project, settings),
   ];

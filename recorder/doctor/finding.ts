@@ -27,6 +27,7 @@ export const PROBLEMS = [
   "relative-permission",
   "policy-broken",
   "policy-differs",
+  "gate-missing",
   "native-stale",
   "native-missing",
   "not-logged-in",
@@ -49,7 +50,7 @@ export type Problem = (typeof PROBLEMS)[number];
 export interface Finding {
   /** The problem, or for `ok` what was checked: `hook`, `settings`, `policy`, `login`, `spool`… */
   check: string;
-  /** A fault stops rules, recording, sending or one of the team's hooks, or enforces what the policy does not say. */
+  /** A fault stops rules, gates, recording, sending or a hook of the team's, or enforces what the policy does not say. */
   status: "ok" | "warning" | "fault";
   /** What is so, and what to do about it. */
   message: string;

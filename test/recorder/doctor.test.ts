@@ -50,6 +50,8 @@ function editSettings(machine: Machine, edit: (settings: any) => void, path = SE
   machine.write(path, settings);
 }
 
+const setGates = (machine: Machine, gates: object[]) => machine.write(POLICY, { ...machine.readJson(POLICY), gates });
+
 const spoolFile = (machine: Machine, server: StubServer, name: string) =>
   join(machine.privateFolder, "spool", encodeURIComponent(server.url), name);
 
@@ -255,10 +257,13 @@ const ELSEWHERE: [Problem, "fault" | "warning", string, (machine: Machine, serve
       "warning",
       "timeout on Stop",
       (machine) =>
-        machine.write(POLICY, {
-          ...machine.readJson(POLICY),
-          gates: [{ id: "tests", on: "stop", run: "true", stage: "block" }],
-        }),
+setGates(machine, [{ id: "tests", on: "stop", run: "true", stage: "block" }]),
+    ],
+    [
+      "gate-missing",
+      "fault",
+      'The gate "lint" cannot run: no-such-linter is not on PATH',
+      (machine) => setGates(machine, [{ id: "lint", on: "commit", run: "no-such-linter ." }]),
     ],
     ["policy-broken", "fault", "policy is missing", (machine) => rmSync(machine.path(POLICY))],
     [
@@ -420,6 +425,39 @@ test("finds nothing at the root, in a subfolder or in a worktree of a sound inst
   machine.git("worktree", "add", "-q", "../tree");
   for (const cwd of [".", "web", "../tree"]) expect(await examine(machine, { cwd }), cwd).toEqual([]);
   expect([...machine.spooled(), ...server.events, ...machine.residents()]).toEqual([]);
+});
+
+test("finds what each gate lacks, and runs none", async () => {
+  const cases: [gate: object, lack?: string][] = [
+    [{ run: "cd web && CI=1 no-such-tool | cat" }, "no-such-tool is not on PATH"],
+    [{ run: "./check.sh" }, "check.sh does not exist"],
+    [{ run: "node plain.js", cwd: "web" }, "web/plain.js does not exist"],
+    [{ run: "./plain.js" }, "plain.js is not executable"],
+    [{ run: "npm run lint" }, 'no script "lint"'],
+    [{ run: "npm test", cwd: "web" }, 'no script "test"'],
+    [{ run: "true", cwd: "gone" }, "no folder gone"],
+    [{ file: "notes.md" }, "notes.md does not exist"],
+    [{ run: "touch ran; node plain.js && npm test" }],
+    [{ run: "no-such-tool", stage: "off" }],
+    [{ run: 'check() { [[ -n "$FILE" ]]; }; ! check && "$LINTER" . && exit 0' }],
+    [{ run: "command -v no-such-tool && no-such-tool" }],
+    [{ run: "source .venv/bin/activate && no-such-tool" }],
+    [{ run: "PATH=bin:$PATH no-such-tool" }],
+    [{ run: "npx --no-install no-such-tool" }],
+    [{ run: "npm run lint --workspace web && node dist/check.js" }],
+    [{ file: "plain.js" }],
+    [{ brief: true }],
+  ];
+  const machine = await installed();
+  machine.write("plain.js", "");
+  machine.write("package.json", { scripts: { test: "touch ran" } });
+  machine.write("web/package.json", {});
+  setGates(machine, cases.map(([gate], index) => ({ id: `gate-${index}`, on: "session-start", ...gate })));
+  const findings = (await examine(machine)).filter(({ status }) => status === "fault");
+  expect(findings.map(({ message }) => message)).toEqual(
+    cases.flatMap(([, lack], index) => (lack ? [expect.stringMatching(`"gate-${index}".*${lack}`)] : [])),
+  );
+  expect(machine.has("ran")).toBe(false);
 });
 
 test.each(["local", "user"])("asks for no commit of a %s install", async (scope) => {
