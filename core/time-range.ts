@@ -20,7 +20,7 @@ export interface TimeRange {
   timeZone: string;
 }
 
-export interface RangeChoice {
+interface RangeChoice {
   /** A day (`2027-01-25`) or an ISO instant. */
   from?: string | undefined;
   /** A day, which is included, or an ISO instant, which is not. */

@@ -3,7 +3,7 @@ import type { Actor } from "./auth/actor";
 import type { Transaction } from "./database";
 
 /** An area and what happened, such as `member.role-changed`. The log shows it as "Member role changed". */
-export type AuditAction = `${AuditArea}.${string}`;
+type AuditAction = `${AuditArea}.${string}`;
 
 /** Shown as it is to every admin, and kept for good: names and counts, never a secret. */
 export type AuditDetail = Record<string, string | number | boolean | string[] | null | undefined>;

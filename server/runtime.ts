@@ -3,7 +3,7 @@ import type { Prisma, PrismaClient } from "./database/generated/client";
 import type { ReadReplica } from "./database/read-replica";
 import type { DatabaseWatch } from "./database/watch";
 
-export interface Runtime {
+interface Runtime {
   database: PrismaClient;
   /** `DATABASE_READ_URL`. */
   readReplica?: ReadReplica;

@@ -3,7 +3,7 @@ import { audit, type AuditDetail } from "./audit";
 import type { Actor } from "./auth/actor";
 import { db, type Transaction } from "./database";
 
-export interface TeamSetting<Value> {
+interface TeamSetting<Value> {
   /** Asks the database each time, so that every replica sees a change at once. */
   read(client?: Transaction): Promise<Value>;
   /** Stores the value and adds `settings.changed` to the audit log. Call it inside a transaction. */

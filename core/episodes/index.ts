@@ -1,3 +1,2 @@
-export { findEpisodes } from "./find-episodes";
 export { findSessionEpisodes } from "./session-episodes";
 export type { Blame, Episode, StepRow } from "./steps";

@@ -3,7 +3,7 @@ import { runsWhatFailed } from "./check-scope";
 import { isTestOf, mayAffect } from "./file-kinds";
 import type { Blame, Check, CheckRun, Edit, Sweep } from "./steps";
 
-export interface Suspicion {
+interface Suspicion {
   edits: Edit[];
   blame?: Blame;
 }

@@ -3,7 +3,7 @@ import { fieldOf, textFieldOf } from "../claude-code/payload";
 import type { Gate } from "../policy";
 
 /** The files at a repository's root. */
-export interface RootFiles {
+interface RootFiles {
   names: string[];
   read: (name: string) => string | undefined;
 }

@@ -4,7 +4,7 @@ import { hideLocalPaths } from "../claude-code/local-paths";
 import type { Place } from "../paths";
 import { redact } from "../redaction";
 
-export const MAX_EXCERPT_LENGTH = 3000;
+const MAX_EXCERPT_LENGTH = 3000;
 const MAX_LINE_LENGTH = 300;
 const LAST_LINES = { count: 10, length: 600 } as const;
 

@@ -21,7 +21,7 @@ export interface Due {
 }
 
 /** Each is asked only where the answer depends on it, since every hook comes through here. */
-export interface Surroundings {
+interface Surroundings {
   place(): Place;
   /** How the call began, if that was seen. */
   findStart(): OpenCall | undefined;

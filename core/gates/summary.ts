@@ -4,7 +4,7 @@ import { isInRepo } from "../paths";
 
 const MAX_NAMED = 6;
 
-export interface Turn {
+interface Turn {
   /** The turn's own, oldest first. */
   events: HookEvent[];
   /** Files that changed on disk meanwhile, by whatever means. */

@@ -69,7 +69,7 @@ export function compileWildcard(pattern: string): Matcher {
 /** In a sequence, stands for any number of items, or none. */
 export const ANY_ITEMS = "any";
 
-export type SequencePattern = readonly (Matcher | typeof ANY_ITEMS)[];
+type SequencePattern = readonly (Matcher | typeof ANY_ITEMS)[];
 
 /** Matches a path's segments, or a command's arguments. */
 export function matchesSequence(pattern: SequencePattern, items: readonly string[]): boolean {

@@ -8,7 +8,7 @@ export interface RuleDescription {
   isBuiltin: boolean;
 }
 
-const ACTIVITIES = { command: "running", read: "reading", write: "changing", tool: "using" } as const;
+export const ACTIVITIES = { command: "running", read: "reading", write: "changing", tool: "using" } as const;
 
 function describeMatchers(rule: Omit<PolicyRule, "stage">): string {
   const activities = MATCHERS.filter((name) => rule[name] !== undefined).map(

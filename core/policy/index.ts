@@ -1,14 +1,13 @@
 export { escapePattern } from "../paths";
 export { splitCommandPattern } from "./command-pattern";
 export { compilePolicy, compileTools, type Engine } from "./compile-policy";
-export { describeRule, type RuleDescription } from "./describe-rule";
+export { ACTIVITIES, describeRule, type RuleDescription } from "./describe-rule";
 export { presetPolicy, PRESETS, withGate, withRule, withStage, type Preset } from "./edit-policy";
 export { fallBack } from "./fall-back";
 export { formatPolicy } from "./format-policy";
 export {
   type Gate,
   GATE_ACTIONS,
-  GATE_FIELD_TRIGGERS,
   GATE_LIMITS,
   gateSchema,
   SESSION_SOURCES,
@@ -25,7 +24,6 @@ export {
   listPatterns,
   POLICY_FORMAT,
   POLICY_LIMITS,
-  policySchema,
   ruleSchema,
   type Policy,
   type PolicyRule,

@@ -1,4 +1,4 @@
 export { redact } from "./redact";
 export { redactEvent } from "./redact-event";
-export { compileTeamPatterns, readTeamPatterns, TEAM_PATTERN_LIMITS } from "./team-patterns";
+export { compileTeamPatterns, readTeamPatterns } from "./team-patterns";
 export { type FindSpans, REDACTED, type Span } from "./values";

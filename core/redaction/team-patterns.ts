@@ -2,7 +2,7 @@ import { findSecrets } from "./redact";
 import { compileShape, type Shape } from "./shape";
 import { concat, type FindSpans, NONE } from "./values";
 
-export const TEAM_PATTERN_LIMITS = { patterns: 25, length: 200 } as const;
+const TEAM_PATTERN_LIMITS = { patterns: 25, length: 200 } as const;
 
 /** The pattern, or what is wrong with it. */
 function readPattern(pattern: unknown): Shape | string {

@@ -27,7 +27,7 @@ export function respellEntry(entry: string): string[] {
 
 export type TeamEntry = Omit<NativePermission, "rule">;
 
-export interface Adoption {
+interface Adoption {
   adopted: (TeamEntry & { rule: PolicyRule })[];
   /** The entries that no rule can stand for. */
   skipped: TeamEntry[];

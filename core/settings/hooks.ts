@@ -21,8 +21,6 @@ export const HOOK_EVENTS = [
   "StopFailure",
 ] as const;
 
-export type HookEventName = (typeof HOOK_EVENTS)[number];
-
 /** Claude Code runs this with `sh`, where a missing script would exit 2 and block every call. */
 export const HOOK_COMMAND =
   '[ -f "$CLAUDE_PROJECT_DIR/.claude/hookline/hook" ] && exec bash "$CLAUDE_PROJECT_DIR/.claude/hookline/hook"; exit 0';

@@ -3,7 +3,6 @@ export {
   compilePermissions,
   compileSettings,
   listRuleEntries,
-  type NativePermission,
   PERMISSION_LISTS,
   type PermissionList,
   type Permissions,
@@ -11,14 +10,7 @@ export {
   type Settings,
 } from "./compile-settings";
 export { GATE_EVENTS, withGates, withRoomForGates } from "./gate-hooks";
-export {
-  compileHooks,
-  compilePluginHooks,
-  HOOK_COMMAND,
-  HOOK_EVENTS,
-  type HookEventName,
-  type HookGroup,
-} from "./hooks";
+export { compileHooks, compilePluginHooks, HOOK_COMMAND, HOOK_EVENTS } from "./hooks";
 export { JsonDocument } from "./json-document";
 export { listMissing, mergeSettings } from "./merge-settings";
 export { SETTINGS_SCOPES, type SettingsScope } from "./scopes";

@@ -2,7 +2,7 @@ import { isAmong } from "./tables";
 import { joinWords, literal, type Word } from "./word";
 
 /** What `find` does. What it selects is written as globs, or as the folder itself where that is everything. */
-export interface FindReading {
+interface FindReading {
   printed: Word[];
   deleted: Word[];
   commands: { words: Word[]; selected: Word[] }[];

@@ -8,7 +8,7 @@ import { findFirstMistake, shortenLine, shortenUnparsed } from "./shorten-line";
 import { walk } from "./walk";
 import { countVisible, unknown, type Word } from "./word";
 
-export interface LineReading {
+interface LineReading {
   commands: Command[];
   /** The files of redirects and inline code. Those in a program's arguments are read from its command. */
   files: LineFileUse[];

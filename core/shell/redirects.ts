@@ -4,7 +4,7 @@ import { expandParts, expandText, expandWord } from "./expand";
 import { keepEnds, mayExpand, SHELL_LIMITS, type Context } from "./scope";
 import { joinWords, literal, resolveWord, unknown, type Word } from "./word";
 
-export interface Redirects {
+interface Redirects {
   stdin?: Word;
   /** Where standard output goes, if to a file. */
   stdout?: { target: Word; appends: boolean };

@@ -4,4 +4,3 @@ export { compileCoverage, compileJudge } from "./judge-stored";
 export { listRepoPolicies, type RepoPolicy } from "./published-policies";
 export { backtestSchema, prepareTrial } from "./run-backtest";
 export { listTerms } from "./terms";
-export type { Backtest, BacktestLine, BacktestSample } from "./types";

@@ -2,6 +2,7 @@
  * Each stored call lists a few terms in an inverted index. A rule needs certain terms to match, so most calls are
  * never read. Terms are hashed: a collision only brings the engine a call that it then turns down.
  */
+import { millisecondsInDay } from "date-fns/constants";
 import { spellCommand } from "@/core/commands";
 import { hasWildcard, spellPathPattern, unescapePattern, expandBraces } from "@/core/paths";
 import { listPatterns, type PolicyRule } from "@/core/policy";
@@ -10,8 +11,6 @@ import { commandFromArgv } from "@/core/shell";
 import { join, type Sql, sql } from "@/server/database";
 import { listCommandPatterns } from "./could-match";
 import { findGap, hasRedactedPath, mayHideParts, type StoredCall } from "./gaps";
-
-const DAY_MS = 24 * 3600_000;
 
 /** Past this many alternatives, one look-up for all their first terms is quicker than one for each. */
 const MAX_ALTERNATIVES = 16;
@@ -25,7 +24,7 @@ const isName = (word: string) => /^[a-z][a-z:-]{1,19}$/.test(word);
 
 const extensionOf = (name: string) => /\.\w+$/.exec(name)?.[0];
 const serverOf = (tool: string) => /^mcp__[\w-]+?(?=__|$)/.exec(tool)?.[0];
-const dayTerm = (repoKey: string, atMs: number) => `day ${Math.floor(atMs / DAY_MS)} ${repoKey}`;
+const dayTerm = (repoKey: string, atMs: number) => `day ${Math.floor(atMs / millisecondsInDay)} ${repoKey}`;
 
 /** FNV-1a. */
 function hash(term: string): number {

@@ -3,10 +3,6 @@ import { listEntries, sortRows, sortSchema, toSlice } from "@/features/analytics
 import { type List, type Page, slice } from "@/server/http";
 import { FIGURE_COLUMNS, type RunFigures, runFigures } from "./run-figures";
 
-export type CommandRow = { command: string } & RunFigures;
-export type ToolRow = { tool: string } & RunFigures;
-export type ServerRow = { server: string } & RunFigures;
-
 /** A list of run figures under a name such as `command`. */
 function defineList<Name extends string>(column: Name, counted: Parameters<typeof runFigures>[1]) {
   const columns = [column, ...FIGURE_COLUMNS];

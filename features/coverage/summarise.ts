@@ -1,10 +1,10 @@
+import { millisecondsInDay } from "date-fns/constants";
 import { isOlderVersion } from "@/core/machine-report";
 import { version as serverVersion } from "@/package.json";
 import { type Checkout, latest, type Machine, POLICY_STATES } from "./load-machines";
 import { QUIET_AFTER_DAYS, type Status } from "./statuses";
 
-const DAY_MS = 24 * 3600_000;
-const QUIET_AFTER_MS = QUIET_AFTER_DAYS * DAY_MS;
+const QUIET_AFTER_MS = QUIET_AFTER_DAYS * millisecondsInDay;
 
 /** The state of some machines. Null is unknown. */
 export interface Summary {
@@ -37,7 +37,7 @@ export function summarise(machines: Machine[], nowMs: number): Summary {
   const usedWithin = (ms: number) =>
     checkouts.filter((checkout) => !checkout.lastAt || Number(lastAt) - Number(checkout.lastAt) <= ms);
   // A clone that nobody works in would otherwise be behind, or faulty, for ever.
-  const [inUse, recent] = [usedWithin(DAY_MS), usedWithin(QUIET_AFTER_MS)];
+  const [inUse, recent] = [usedWithin(millisecondsInDay), usedWithin(QUIET_AFTER_MS)];
   const reports = machines.flatMap(({ report }) => report ?? []);
   const installed = inUse.flatMap(({ recorder }) => recorder ?? []);
   const recorders = installed.length > 0 ? installed : reports.map(({ recorder }) => recorder);

@@ -4,7 +4,7 @@ import { runtime } from "@/server/runtime";
 
 const secretsSchema = v.object({ url: v.string(), signingKey: v.string() });
 
-export type Secrets = v.InferOutput<typeof secretsSchema>;
+type Secrets = v.InferOutput<typeof secretsSchema>;
 
 const CENTURY_SECONDS = 100 * 365 * 24 * 3600;
 

@@ -11,7 +11,7 @@ export const gateChangeSchema = v.variant("kind", [
   v.object({ kind: v.literal("remove-gate"), id: v.string() }),
 ]);
 
-export type GateChange = v.InferOutput<typeof gateChangeSchema>;
+type GateChange = v.InferOutput<typeof gateChangeSchema>;
 
 export const isGateChange = (change: { kind: string }): change is GateChange => change.kind.endsWith("-gate");
 

@@ -1,3 +1,4 @@
+import { millisecondsInDay } from "date-fns/constants";
 import type { Stage } from "@/core/policy";
 import { allTime, countsToward, measured, ofContext } from "@/features/analytics";
 import { listRepoPolicies } from "@/features/backtest";
@@ -5,8 +6,6 @@ import { listRepos } from "@/features/repos";
 import { db, raw, type Sql, sql, type Transaction } from "@/server/database";
 import { judgeReadiness, NEEDED, type Readiness, type Tally } from "./readiness";
 import { listStandings, type Standing } from "./rule-history";
-
-const DAY_MS = 24 * 3600_000;
 
 /** How far a rule or a gate has come. */
 export interface Progress {
@@ -51,7 +50,8 @@ export async function listEvidence(client: Transaction, repoId: number): Promise
   return gatherEvidence(client, await listStandings(client, repoId));
 }
 
-export const daysSince = (date: Date) => Math.max(0, Math.floor((Date.now() - date.getTime()) / DAY_MS));
+export const daysSince = (date: Date) =>
+  Math.max(0, Math.floor((Date.now() - date.getTime()) / millisecondsInDay));
 
 export function progressOf({ stage, stageSince, evidenceSince }: Standing, readiness: Readiness): Progress {
   return {

@@ -3,7 +3,8 @@ import { readRuns } from "@/core/commands";
 import type { Policy } from "@/core/policy";
 import { ELLIPSIS } from "@/core/shell";
 import { compileJudge } from "@/features/backtest";
-import { countKeys, counted, type Finder, type Finding, lookUpCounts, withRepos } from "./finding";
+import { plural } from "@/ui/format";
+import { countKeys, type Finder, type Finding, lookUpCounts, withRepos } from "./finding";
 
 const MIN_PROMPTS = 5;
 
@@ -66,7 +67,7 @@ export const findAllowances: Finder = async (slice, repos) => {
       subject: entry,
       weight: count,
       title: `Allow \`${command}\` without asking`,
-      evidence: `It would have saved ${counted(count, "prompt")}: the command only reads, and was never refused.`,
+      evidence: `It would have saved ${plural(count, "prompt")}: the command only reads, and was never refused.`,
       events: { measure: "prompts", key: entry },
       draft: { kind: "allow", entry },
     }));

@@ -2,8 +2,8 @@ import type { PolicyRule } from "@/core/policy";
 import { inSlice, type Slice } from "@/features/analytics";
 import { compileJudge, type RepoPolicy } from "@/features/backtest";
 import { db } from "@/server/database";
+import { plural } from "@/ui/format";
 import {
-  counted,
   draftRule,
   type Finder,
   type Finding,
@@ -47,8 +47,8 @@ function describe(repo: RepoPolicy, example: Switch, failures: number, switches:
     title: `Use \`${works}\` in place of \`${tried}\``,
     evidence:
       tried === family
-        ? `${counted(failures, "run")} of \`${family}\` failed, and after ${switches} of them \`${works}\` worked.`
-        : `${counted(failures, "run")} of this command failed. In ${switches} of them it was started as \`${tried}\`, and \`${works}\` then worked.`,
+        ? `${plural(failures, "run")} of \`${family}\` failed, and after ${switches} of them \`${works}\` worked.`
+        : `${plural(failures, "run")} of this command failed. In ${switches} of them it was started as \`${tried}\`, and \`${works}\` then worked.`,
     events: { measure: "failed-runs", key: family },
     draft: draftRule(repo, `use ${works}`, {
       stage: "log",

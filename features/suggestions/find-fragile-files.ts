@@ -2,7 +2,8 @@ import { escapePattern } from "@/core/policy";
 import { inSlice, type Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
 import { db } from "@/server/database";
-import { counted, draftRule, type Finder, isCovered, lookUpCounts, MIN_TIMES, withRepos } from "./finding";
+import { plural } from "@/ui/format";
+import { draftRule, type Finder, isCovered, lookUpCounts, MIN_TIMES, withRepos } from "./finding";
 
 /** Asking at every edit is worth it only where many of them break something. Repairs count as edits too. */
 const MIN_BREAK_RATE = 0.2;
@@ -25,7 +26,7 @@ export async function listFragileFiles(slice: Slice, repos: RepoPolicy[]) {
   return withRepos(files, repos).flatMap((file) => {
     const { repo, path, breaks, sessions } = file;
     const edits = countEdits(repo.id, path);
-    const evidence = `${counted(edits, "edit")} of it broke a check ${counted(breaks, "time")}, in ${counted(sessions, "session")}.`;
+    const evidence = `${plural(edits, "edit")} of it broke a check ${plural(breaks, "time")}, in ${plural(sessions, "session")}.`;
     return edits > 0 && breaks >= edits * MIN_BREAK_RATE ? [{ ...file, evidence }] : [];
   });
 }

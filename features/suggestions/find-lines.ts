@@ -1,14 +1,22 @@
-import { describeRule, type GateTrigger, listPatterns, type PolicyRule, stageOfGate } from "@/core/policy";
+import {
+  ACTIVITIES,
+  describeRule,
+  type GateTrigger,
+  listPatterns,
+  type PolicyRule,
+  stageOfGate,
+} from "@/core/policy";
 import { MATCHERS } from "@/core/policy/schema";
 import type { Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
+import { formatCount, plural } from "@/ui/format";
 import { listBetterWays } from "./find-better-ways";
 import { listFragileFiles } from "./find-fragile-files";
-import { counted, countKeys, lookUpCounts, MIN_TIMES, withRepos } from "./finding";
+import { countKeys, lookUpCounts, MIN_TIMES, withRepos } from "./finding";
 import { isPlainCheck, isPlainPath, isPlainSwitch } from "./plain-text";
 import type { SuggestedLine } from "./types";
 
-export interface LineFinding extends Pick<SuggestedLine, "kind" | "line" | "evidence" | "events"> {
+interface LineFinding extends Pick<SuggestedLine, "kind" | "line" | "evidence" | "events"> {
   repo: RepoPolicy;
   subject: string;
   /** How many times the line could have helped. */
@@ -18,7 +26,6 @@ export interface LineFinding extends Pick<SuggestedLine, "kind" | "line" | "evid
 type LineFinder = (slice: Slice, repos: RepoPolicy[]) => Promise<LineFinding[]>;
 
 const MAX_PATTERNS_NAMED = 3;
-const ACTIVITIES = { command: "running", read: "reading", write: "changing", tool: "using" } as const;
 
 const asSentence = (text: string) => text.trim().replace(/[^.!?]$/, "$&.");
 
@@ -45,7 +52,7 @@ const fromRules: LineFinder = async (slice, repos) => {
     const rule = repo.policy.rules.find(({ id }) => id === key);
     if (count < MIN_TIMES || (rule?.stage !== "warn" && rule?.stage !== "block")) return [];
     const line = describeRuleAsLine(rule);
-    const evidence = `${counted(count, "call")} matched rule \`${rule.id}\` at ${stage}.`;
+    const evidence = `${plural(count, "call")} matched rule \`${rule.id}\` at ${stage}.`;
     const events = { measure: "hits", key, part: stage };
     return [{ kind: "rule", repo, subject: key, weight: count, line, evidence, events }];
   });
@@ -62,7 +69,7 @@ const fromBetterWays: LineFinder = async (slice, repos) =>
         subject: tried,
         weight: count,
         line: `Use \`${works}\`, not \`${tried}\`.`,
-        evidence: `${counted(failures, "run")} failed, and after ${count} of them \`${works}\` worked.`,
+        evidence: `${plural(failures, "run")} failed, and after ${count} of them \`${works}\` worked.`,
         events: { measure: "failed-runs", key: example.failure.family },
       },
     ];
@@ -110,7 +117,7 @@ const fromGates: LineFinder = async (slice, repos) => {
         subject: key,
         weight: count,
         line: `Run \`${gate.run}\`${gate.cwd ? ` in \`${gate.cwd}\`` : ""} ${occasion}.`,
-        evidence: `${counted(count, "run")} of gate \`${key}\` failed, out of ${runs.toLocaleString("en-US")}.`,
+        evidence: `${plural(count, "run")} of gate \`${key}\` failed, out of ${formatCount(runs)}.`,
         events: { measure: "failed-gates", key },
       },
     ];

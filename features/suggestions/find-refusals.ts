@@ -2,10 +2,10 @@ import { escapePattern, type RuleMatchers } from "@/core/policy";
 import { isAmong } from "@/core/shell";
 import { compileJudge } from "@/features/backtest";
 import { sql } from "@/server/database";
+import { plural } from "@/ui/format";
 import { countCalls } from "./count-calls";
 import {
   countKeys,
-  counted,
   draftRule,
   type Finder,
   type Finding,
@@ -70,7 +70,7 @@ export const findRefusals: Finder = async (slice, repos) => {
         subject: key,
         weight: count,
         title: `Add a rule about ${doing} \`${name}\``,
-        evidence: `People refused it ${counted(count, "time")}${countAllowed ? `, and it ${allowed === 0 ? "never went ahead" : `went ahead ${counted(allowed, "time")}`}` : ""}.`,
+        evidence: `People refused it ${plural(count, "time")}${countAllowed ? `, and it ${allowed === 0 ? "never went ahead" : `went ahead ${plural(allowed, "time")}`}` : ""}.`,
         events: { measure: "refusals", key, part: "person" },
         draft: draftRule(repo, `no ${name}`, {
           stage: "log",

@@ -1,8 +1,9 @@
 import { BUILTINS } from "@/core/rules";
 import type { RepoPolicy } from "@/features/backtest";
 import { sql } from "@/server/database";
+import { plural } from "@/ui/format";
 import { countCalls } from "./count-calls";
-import { counted, type Finder, type Finding, isCovered, MIN_TIMES, sumCounts } from "./finding";
+import { type Finder, type Finding, isCovered, MIN_TIMES, sumCounts } from "./finding";
 
 const listInactive = ({ policy }: RepoPolicy) =>
   BUILTINS.filter(({ id }) => !policy.rules.some((rule) => rule.id === id && rule.stage !== "off"));
@@ -30,7 +31,7 @@ export const findRisks: Finder = async (slice, repos) => {
           subject: `builtin:${id}`,
           weight: uncovered,
           title: `Turn on “${meta.title}”`,
-          evidence: `${counted(all, "call")} would have matched \`${id}\`, and no active rule covers ${uncovered === all ? "them" : `${uncovered} of them`}.`,
+          evidence: `${plural(all, "call")} would have matched \`${id}\`, and no active rule covers ${uncovered === all ? "them" : `${uncovered} of them`}.`,
           events: { measure: "risks", key: id },
           draft: { kind: listed ? "replace" : "add", rule: { ...listed, id, stage: "log" } },
         },

@@ -26,9 +26,6 @@ export interface CountedCall extends StoredCall {
 
 export const sumCounts = (rows: { count: number }[]) => rows.reduce((sum, { count }) => sum + count, 0);
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-
 const coverages = new WeakMap<Policy, ReturnType<typeof compileCoverage>>();
 
 /** Whether an active published rule matches the call. */
@@ -56,7 +53,7 @@ export function draftRule({ policy }: RepoPolicy, name: string, rule: Omit<Polic
   return { kind: "add", rule: { id, ...rule } };
 }
 
-export interface KeyCount {
+interface KeyCount {
   repoId: number;
   key: string;
   count: number;

@@ -6,7 +6,7 @@ import { answerFor, digest } from "@/core/claude-code";
 import { judgeToolUse } from "@/core/claude-code/describe-call";
 import { compileTeamPatterns, redact } from "@/core/redaction";
 import { messageOf } from "../errors";
-import { type Hook, locate } from "../hook/handle-hook";
+import { type Hook, locate } from "../hook/read-hook";
 import { SessionState } from "../hook/session-state";
 import { findLogin, type Login } from "../machine/logins";
 import { tryLock } from "../machine/pid-lock";

@@ -2,7 +2,7 @@ import { readPayload } from "@/core/claude-code";
 import { compileTeamPatterns } from "@/core/redaction";
 import { redactJson } from "@/core/redaction/redact-json";
 import { attempt } from "../errors";
-import type { Hook } from "../hook/handle-hook";
+import type { Hook } from "../hook/read-hook";
 import { HOME } from "../machine/private-folder";
 import { pausedSince, readPauses } from "../spool/pauses";
 import { appendToLog } from "../spool/rolling-log";

@@ -20,7 +20,9 @@ const manifestSchema = v.object({ scripts: v.optional(v.record(v.string(), v.unk
 export function checkGates({ root, policy }: Project): Finding[] {
   return listRunning(policy).flatMap((gate) => {
     const lack = findLack(gate, placeAt(join(root, gate.cwd ?? ""), root, process.env.TMPDIR));
-    return lack ? fault("gate-missing", `The gate "${gate.id}" cannot run: ${lack}, or change the gate.`) : [];
+    return lack
+      ? fault("gate-missing", `The gate "${gate.id}" cannot run: ${lack}, or change the gate.`)
+      : [];
   });
 }
 

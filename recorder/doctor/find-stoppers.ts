@@ -4,7 +4,7 @@ import { installPaths } from "../project/install-paths";
 import type { ClientSettings } from "./client-settings";
 import type { Problem } from "./finding";
 
-export interface Stopper {
+interface Stopper {
   problem: Problem;
   /** For the dashboard, so it holds nothing from the machine's files, and no path. */
   summary: string;

@@ -16,7 +16,7 @@ const DRAIN_MS = 500;
  */
 const WATCHED = `exec 2>&1; { trap '' TERM; read -r _; kill -KILL 0; } <&0 & exec bash -c "$1" </dev/null`;
 
-export interface CommandOptions {
+interface CommandOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs: number;

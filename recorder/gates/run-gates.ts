@@ -2,7 +2,7 @@ import { digest, type HookAnswer } from "@/core/claude-code";
 import { awaitsSubagents } from "@/core/claude-code/waiting";
 import { type Due, withWords } from "@/core/gates";
 import { messageOf } from "../errors";
-import type { Hook } from "../hook/handle-hook";
+import type { Hook } from "../hook/read-hook";
 import { ownCommand } from "../machine/own-command";
 import { requestBriefing } from "./briefing";
 import { endTurn } from "./end-turn";

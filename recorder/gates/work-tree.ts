@@ -53,7 +53,7 @@ export function listWrittenSince(root: string, at: number): string[] {
 }
 
 /** What each file that git does not ignore holds, whoever changed it. A commit alone changes nothing here. */
-export interface Snapshot {
+interface Snapshot {
   tracked: Map<string, string>;
   untracked: Map<string, string>;
 }

@@ -7,7 +7,8 @@ import { startResident } from "../resident/start-resident";
 import { queueOf } from "../spool/spool-events";
 import { listUsageRequests } from "../usage/requests";
 import { saveCodeCache } from "./code-cache";
-import { handleHook, type Hook, type HookEnv, readHookInput } from "./handle-hook";
+import { handleHook } from "./handle-hook";
+import { type Hook, type HookEnv, readHookInput } from "./read-hook";
 
 /** Far past any input of Claude Code's. The largest hold a whole edited file. */
 const MAX_INPUT_BYTES = 64 * 1024 * 1024;

@@ -10,7 +10,7 @@ const POLICY = "./.claude/hookline/policy.json";
 /** Past this many commits to the settings, an entry is taken to be the team's. */
 const MAX_COMMITS = 100;
 
-export type Owner = "ours" | "theirs";
+type Owner = "ours" | "theirs";
 
 /**
  * Who added each entry to the project's settings, by git's history: we did if the policy compiled to it in the

@@ -6,7 +6,7 @@ import { isEditable, readText, writePrivate, writeShared } from "../machine/file
 import { privatePath } from "../machine/private-folder";
 import { installPaths } from "../project/install-paths";
 
-export interface PolicyFile extends PolicyReading {
+interface PolicyFile extends PolicyReading {
   path: string;
   text: string;
 }

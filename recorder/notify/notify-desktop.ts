@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { digest } from "@/core/claude-code";
 import { WAITING_NOTIFICATIONS } from "@/core/claude-code/waiting";
-import type { Hook } from "../hook/handle-hook";
+import type { Hook } from "../hook/read-hook";
 import { ageOf, claimFile, remove } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 import { identifyRepo } from "../project/identity";

@@ -1,6 +1,6 @@
 import { goesOn } from "@/core/claude-code/waiting";
 import { askRemotely } from "../approval/ask-remotely";
-import type { Hook } from "../hook/handle-hook";
+import type { Hook } from "../hook/read-hook";
 import { notifyDesktop } from "./notify-desktop";
 
 /** Takes what the hook would print, and gives what it is to print. No fault here changes that answer. */

@@ -1,7 +1,7 @@
 import type { MachineReport } from "@/core/machine-report";
 import { readCaptureEnd } from "../capture/capture-state";
 import { attempt } from "../errors";
-import type { Hook } from "../hook/handle-hook";
+import type { Hook } from "../hook/read-hook";
 import { readText } from "../machine/files";
 import { privatePath } from "../machine/private-folder";
 import { rememberCheckout } from "../sender/known-checkouts";

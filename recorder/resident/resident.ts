@@ -4,7 +4,8 @@ import { renameSync, utimesSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { attempt } from "../errors";
 import { fetchRequestedBriefings } from "../gates/briefing";
-import { handleHook, readHookInput } from "../hook/handle-hook";
+import { handleHook } from "../hook/handle-hook";
+import { readHookInput } from "../hook/read-hook";
 
 import { ageOf, listFolder, remove, statOf, writePrivate } from "../machine/files";
 import { privatePath } from "../machine/private-folder";

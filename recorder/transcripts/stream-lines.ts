@@ -1,6 +1,6 @@
 import { open } from "node:fs/promises";
 
-export interface Line {
+interface Line {
   /** Valid until the next line is asked for. Undefined for a line that is past the limit. */
   bytes: Buffer | undefined;
   /** Offsets in the file. `end` is past the newline. */

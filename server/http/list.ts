@@ -35,7 +35,7 @@ export function slice<Row>(rows: Row[], { offset, limit }: Page): List<Row> {
   return { rows: rows.slice(offset, offset + limit), total: rows.length };
 }
 
-export interface ListDefinition<Query, Row> {
+interface ListDefinition<Query, Row> {
   /** For the CSV file. */
   name: string;
   columns: (keyof Row & string)[];

@@ -10,7 +10,7 @@ const PROPERTY_NAME = /\((reading|setting) '(\w+)'\)/;
 /** To the last quote, since a value may hold quotes of its own. */
 const QUOTED = /(?<!\w)["'].*["']|"[^]*/s;
 
-export interface DescribedError {
+interface DescribedError {
   type: string;
   message: string;
   code?: string;

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 
-export type Log = Pick<Logger, "debug" | "info" | "warn" | "error">;
+type Log = Pick<Logger, "debug" | "info" | "warn" | "error">;
 
 // Start-up and Next's routes are separate bundles.
 const holder = globalThis as { hooklineLog?: Log };

@@ -9,7 +9,7 @@ const MAX_ARRIVING = 1024;
 /** A body that has been arriving for this long gives way when there is no room for another. */
 const SLOW_MS = 2000;
 
-export interface Received {
+interface Received {
   bytes: number;
   /** Gives its room back. */
   release(): void;

@@ -208,7 +208,12 @@ describe("with HTTPS_PROXY", () => {
     onTestFinished(() => void proxy.close());
     await once(proxy.listen(0, "127.0.0.1"), "listening");
     const attempt = new AbortController();
-    const agent = agentFor(SLACK, `http://ann:x@127.0.0.1:${(proxy.address() as any).port}`, "", attempt.signal);
+    const agent = agentFor(
+      SLACK,
+      `http://ann:x@127.0.0.1:${(proxy.address() as any).port}`,
+      "",
+      attempt.signal,
+    );
     // Checked first, so that nothing but the stand-in is ever called.
     expect(agent).toBeInstanceOf(HttpsProxyAgent);
     const failed = once(request(SLACK, { agent, signal: attempt.signal }).end(), "error");

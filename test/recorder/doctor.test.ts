@@ -50,7 +50,8 @@ function editSettings(machine: Machine, edit: (settings: any) => void, path = SE
   machine.write(path, settings);
 }
 
-const setGates = (machine: Machine, gates: object[]) => machine.write(POLICY, { ...machine.readJson(POLICY), gates });
+const setGates = (machine: Machine, gates: object[]) =>
+  machine.write(POLICY, { ...machine.readJson(POLICY), gates });
 
 const spoolFile = (machine: Machine, server: StubServer, name: string) =>
   join(machine.privateFolder, "spool", encodeURIComponent(server.url), name);
@@ -256,8 +257,7 @@ const ELSEWHERE: [Problem, "fault" | "warning", string, (machine: Machine, serve
       "timeout-too-short",
       "warning",
       "timeout on Stop",
-      (machine) =>
-setGates(machine, [{ id: "tests", on: "stop", run: "true", stage: "block" }]),
+      (machine) => setGates(machine, [{ id: "tests", on: "stop", run: "true", stage: "block" }]),
     ],
     [
       "gate-missing",
@@ -449,10 +449,13 @@ test("finds what each gate lacks, and runs none", async () => {
     [{ brief: true }],
   ];
   const machine = await installed();
-  machine.write("plain.js", "");
+  for (const path of ["plain.js", ".venv/bin/activate"]) machine.write(path, "");
   machine.write("package.json", { scripts: { test: "touch ran" } });
   machine.write("web/package.json", {});
-  setGates(machine, cases.map(([gate], index) => ({ id: `gate-${index}`, on: "session-start", ...gate })));
+  setGates(
+    machine,
+    cases.map(([gate], index) => ({ id: `gate-${index}`, on: "session-start", ...gate })),
+  );
   const findings = (await examine(machine)).filter(({ status }) => status === "fault");
   expect(findings.map(({ message }) => message)).toEqual(
     cases.flatMap(([, lack], index) => (lack ? [expect.stringMatching(`"gate-${index}".*${lack}`)] : [])),

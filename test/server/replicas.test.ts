@@ -106,7 +106,9 @@ describe.skipIf(!postgresFolder)("two app replicas, a primary and a streaming st
     const odd = serve(undefined, "another-made-up-secret");
     await call(await odd.ready, "/me");
     odd.child.kill();
-    expect((await odd.exited).output).toMatch(/"warn".*different HOOKLINE_SECRET.*Give every replica the same/);
+    expect((await odd.exited).output).toMatch(
+      /"warn".*different HOOKLINE_SECRET.*Give every replica the same/,
+    );
   });
 
   test("share a sign-in, and its end", async () => {

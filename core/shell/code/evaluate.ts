@@ -28,7 +28,7 @@ export interface CodeCall {
 }
 
 /** Gives the text of the calls and names that make paths, such as `os.path.join` and `process.env.HOME`. */
-export type Resolver = (value: Value) => string | undefined;
+type Resolver = (value: Value) => string | undefined;
 
 const CLOSERS = new Map([
   ["(", ")"],

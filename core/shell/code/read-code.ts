@@ -8,7 +8,7 @@ import type { Word } from "../word";
 import { listCalls, type CodeCall, type Value } from "./evaluate";
 import { listTokens, type Language } from "./tokens";
 
-export interface CodeReading {
+interface CodeReading {
   calls: CodeCall[];
   files: FileUse[];
   launches: Launch[];
