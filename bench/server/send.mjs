@@ -26,18 +26,28 @@ export async function send(url, { person, count, body }) {
 }
 
 /**
- * Works through the items, a few at once, until they or the time run out.
- * @template Item
+ * Works through the items, a few at once, until they or the time run out. As with a recorder, a person's next batch
+ * waits for the answer to their last.
+ * @template {{ person: number }} Item
  * @param {Iterable<Item>} items @param {(item: Item) => Promise<number>} work Gives the events that it stored.
  */
 export async function drain(items, work, seconds = Infinity) {
   const [iterator, startedAt] = [items[Symbol.iterator](), performance.now()];
   const elapsed = () => (performance.now() - startedAt) / 1000;
+  /** What each person who is sending has still to send. @type {Map<number, Item[]>} */
+  const queues = new Map();
   let events = 0;
   async function sender() {
     for (let next = iterator.next(); !next.done && elapsed() < seconds; next = iterator.next()) {
-      const stored = await work(next.value);
-      events += stored;
+      const { person } = next.value;
+      if (queues.get(person)?.push(next.value)) continue;
+      const queue = [next.value];
+      queues.set(person, queue);
+      for (const item of queue) {
+        const stored = elapsed() < seconds ? await work(item) : 0;
+        events += stored;
+      }
+      queues.delete(person);
     }
   }
   await Promise.all(Array.from({ length: SENDERS }, sender));

@@ -1,4 +1,4 @@
-import { db, idArray, join, raw, sql, type Transaction } from "@/server/database";
+import { db, idArray, join, prepared, raw, sql, type Transaction } from "@/server/database";
 import { addToRollups, IS_IN_SEGMENT } from "./write-rollups";
 
 /**
@@ -24,8 +24,10 @@ interface Segment {
 /** Whatever changes stored events holds this until it commits: for one person's events, or else for everyone's. */
 export async function lockHistory(transaction: Transaction, personId?: number | null): Promise<void> {
   await (personId
-    ? transaction.$executeRaw`SELECT pg_advisory_xact_lock_shared(${HISTORY_LOCK}::int, 0), pg_advisory_xact_lock(${HISTORY_LOCK}::int, ${personId}::int)`
-    : transaction.$executeRaw`SELECT pg_advisory_xact_lock(${HISTORY_LOCK}::int, 0)`);
+    ? transaction.$executeRaw(
+        prepared`SELECT pg_advisory_xact_lock_shared(${HISTORY_LOCK}::int, 0), pg_advisory_xact_lock(${HISTORY_LOCK}::int, ${personId}::int)`,
+      )
+    : transaction.$executeRaw(prepared`SELECT pg_advisory_xact_lock(${HISTORY_LOCK}::int, 0)`));
 }
 
 /** Starts rollups for each filter that these scopes have taken past its size. */
@@ -42,7 +44,7 @@ export async function addDueSegments(scopeIds: number[]): Promise<void> {
       ) due WHERE ${raw(`CASE WHEN EXISTS (SELECT FROM segments s WHERE ${["person_id", "folder", "branch"].map(isSame).join(" AND ")})
         THEN false ELSE (SELECT sum(events) FROM scopes s WHERE ${columns.map(isSame).join(" AND ")}) >= ${minEvents} END`)}`;
   });
-  for (const segment of await db().$queryRaw<Segment[]>(join(queries, " UNION ALL ")))
+  for (const segment of await db().$queryRaw<Segment[]>(prepared`${join(queries, " UNION ALL ")}`))
     await addSegment(segment);
 }
 

@@ -2,7 +2,7 @@ import { withFacts, type WithPackedFacts } from "@/core/events/pack-facts";
 import { groupBy } from "@/core/group-by";
 import { describeRule, type Policy } from "@/core/policy";
 import { ofContext } from "@/features/analytics";
-import { raw, type Transaction } from "@/server/database";
+import { idArray, prepared, raw, replaceRows, sql, type Transaction, uuidArray } from "@/server/database";
 import { type Moment, readWhatNext } from "./what-next";
 
 /** More than enough for the calls that are looked at, with a subagent's in between. */
@@ -12,16 +12,16 @@ type Row = Moment & { sessionId: number; rule: string | null; policy: Policy | n
 
 /** Works out afresh what followed each refusal in these sessions, so that the order of arrival cannot matter. */
 export async function recomputeNextSteps(transaction: Transaction, sessionIds: number[]): Promise<void> {
-  const stored = await transaction.$queryRaw<WithPackedFacts<Row>[]>`
+  const stored = await transaction.$queryRaw<WithPackedFacts<Row>[]>(prepared`
     SELECT id::text, session_id AS "sessionId", kind, status, refused_by AS "refusedBy", refused_rule AS rule, tool, families,
       extra -> 'subagent' ->> 'id' AS subagent, facts, target,
       CASE WHEN refused_rule IS NOT NULL THEN (
         SELECT body FROM policies JOIN scopes USING (repo_id) WHERE scopes.id = scope_id AND hash = ${raw(ofContext("policy_hash"))}
       ) END AS policy
     FROM events JOIN (
-      SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${sessionIds}::int[]) AND status = 'refused' GROUP BY 1
+      SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${idArray(sessionIds)}) AND status = 'refused' GROUP BY 1
     ) refusing USING (session_id)
-    WHERE at >= since AND kind IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') ORDER BY at, id`;
+    WHERE at >= since AND kind IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') ORDER BY at, id`);
   if (stored.length === 0) return;
   const rows = stored.map(withFacts);
 
@@ -38,12 +38,14 @@ export async function recomputeNextSteps(transaction: Transaction, sessionIds: n
       ];
     }),
   );
-  await transaction.nextStep.deleteMany({
-    where: { eventId: { in: refusals.map(({ eventId }) => eventId) } },
-  });
-  await transaction.nextStep.createMany({
-    data: refusals.flatMap(({ eventId, next }) => (next ? [{ eventId, ...next }] : [])),
-  });
+  await replaceRows(
+    transaction,
+    "next_steps",
+    sql`event_id = ANY (${uuidArray(refusals.map(({ eventId }) => eventId))})`,
+    refusals.flatMap(({ eventId, next }) =>
+      next ? { event_id: eventId, step: next.step, next_id: next.nextId } : [],
+    ),
+  );
 }
 
 /** A policy can arrive after the events that it judged, and its rules' advice is what tells a suggested way. */

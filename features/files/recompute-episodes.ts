@@ -1,7 +1,7 @@
 import { findSessionEpisodes, type StepRow } from "@/core/episodes";
 import { EDIT_TOOLS, type HookEvent } from "@/core/events/schema";
 import { groupBy } from "@/core/group-by";
-import type { Transaction } from "@/server/database";
+import { idArray, prepared, replaceRows, sql, type Transaction } from "@/server/database";
 
 /** More sessions than this at once are a fleet, such as CI's, and share no checkout. Each is judged alone. */
 const MAX_PARALLEL = 16;
@@ -22,31 +22,31 @@ export async function recomputeEpisodes(transaction: Transaction, changedIds: nu
   const beside = await findAffected(transaction, changedIds);
   const rows = await loadSteps(transaction, [...new Set([...beside.values()].flat())]);
   const rowsOf = groupBy(rows, ({ sessionId }) => sessionId);
-  await transaction.episode.deleteMany({ where: { sessionId: { in: [...beside.keys()] } } });
-  await transaction.episode.createMany({
-    data: [...beside].flatMap(([sessionId, ids]) => {
-      if (!rowsOf.get(sessionId)?.some(({ checks }) => checks?.some(({ result }) => result === "failed")))
-        return [];
-      const episodes = findSessionEpisodes(
-        sessionId,
-        ids.flatMap((id) => rowsOf.get(id) ?? []),
-      );
-      return episodes.map(({ edit, blame, broke, failures, fix }, ordinal) => ({
-        sessionId,
-        ordinal,
-        scopeId: (edit ?? broke).scopeId,
-        path: edit?.path,
-        blame,
-        family: broke.check.family,
-        editId: edit?.id,
-        checkId: broke.id,
-        fixId: fix?.id,
-        failures,
-        brokeAt: broke.at,
-        fixedAt: fix?.at,
-      }));
-    }),
+  const episodes = [...beside].flatMap(([sessionId, ids]) => {
+    if (!rowsOf.get(sessionId)?.some(({ checks }) => checks?.some(({ result }) => result === "failed")))
+      return [];
+    const steps = ids.flatMap((id) => rowsOf.get(id) ?? []);
+    return findSessionEpisodes(sessionId, steps).map(({ edit, blame, broke, failures, fix }, ordinal) => ({
+      session_id: sessionId,
+      ordinal,
+      scope_id: (edit ?? broke).scopeId,
+      path: edit?.path,
+      blame,
+      family: broke.check.family,
+      edit_id: edit?.id,
+      check_id: broke.id,
+      fix_id: fix?.id,
+      failures,
+      broke_at: broke.at,
+      fixed_at: fix?.at,
+    }));
   });
+  await replaceRows(
+    transaction,
+    "episodes",
+    sql`session_id = ANY (${idArray([...beside.keys()])})`,
+    episodes,
+  );
 }
 
 /** The sessions whose episodes may have changed, each with the sessions whose steps they depend on. */
@@ -66,26 +66,26 @@ async function findAffected(transaction: Transaction, changedIds: number[]): Pro
  * agent's sessions stand alone: its jobs share a token but no checkout.
  */
 async function findParallel(transaction: Transaction, sessionIds: number[]): Promise<Map<number, number[]>> {
-  const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>`
+  const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>(prepared`
     WITH own AS MATERIALIZED (
       SELECT id, person_id, started_at, last_at, ARRAY(
         SELECT b.id FROM scopes a JOIN scopes b USING (person_id, repo_id, branch) WHERE a.id = ANY (scope_ids)
-      ) AS scope_ids FROM sessions WHERE id = ANY (${sessionIds})
+      ) AS scope_ids FROM sessions WHERE id = ANY (${idArray(sessionIds)})
     )
     SELECT own.id, array_agg(other.id) AS ids
     FROM own JOIN sessions other ON other.person_id = own.person_id AND other.scope_ids && own.scope_ids
       AND other.started_at <= own.last_at AND other.last_at >= own.started_at
     JOIN people ON people.id = own.person_id AND (is_person OR other.id = own.id)
-    GROUP BY own.id`;
+    GROUP BY own.id`);
   return new Map(rows.map(({ id, ids }) => [id, ids]));
 }
 
 function loadSteps(transaction: Transaction, sessionIds: number[]): Promise<StepRow[]> {
-  return transaction.$queryRaw<StepRow[]>`
+  return transaction.$queryRaw<StepRow[]>(prepared`
     SELECT events.id, at, session_id AS "sessionId", scope_id AS "scopeId", repo_id AS "repoId", branch,
       token_id AS "tokenId", extra ? 'subagent' AS "isSubagent", edited_paths AS "editedPaths",
       extra -> 'isNewFile' AS "isNewFile", extra -> 'treeChanges' AS "treeChanges",
       extra -> 'checks' AS checks, extra -> 'namedPaths' AS "namedPaths"
     FROM events JOIN scopes ON scopes.id = scope_id
-    WHERE session_id = ANY (${sessionIds}) AND (edited_paths IS NOT NULL OR extra ? 'checks' OR extra ? 'treeChanges')`;
+    WHERE session_id = ANY (${idArray(sessionIds)}) AND (edited_paths IS NOT NULL OR extra ? 'checks' OR extra ? 'treeChanges')`);
 }

@@ -1,6 +1,6 @@
 import type { HookEvent } from "@/core/events/schema";
 import { groupBy } from "@/core/group-by";
-import { toJson, type Transaction } from "@/server/database";
+import { prepared, toJson, type Transaction } from "@/server/database";
 
 /** Keeps what a machine last reported from each repository. An event that arrives late changes nothing. */
 export async function noteCheckouts(
@@ -26,14 +26,14 @@ export async function noteCheckouts(
       problems: start?.problems,
     };
   });
-  await transaction.$executeRaw`
+  await transaction.$executeRaw(prepared`
     INSERT INTO checkouts AS known SELECT * FROM json_populate_recordset(NULL::checkouts, ${toJson(rows)}::json) ORDER BY repo_id
     ON CONFLICT (token_id, repo_id) DO UPDATE SET
       last_at = greatest(known.last_at, excluded.last_at),
       policy_hash = CASE WHEN excluded.last_at >= known.last_at THEN excluded.policy_hash ELSE known.policy_hash END,
       branch = CASE WHEN excluded.last_at >= known.last_at THEN excluded.branch ELSE known.branch END,
       started_at = greatest(known.started_at, excluded.started_at),
-      problems = CASE WHEN excluded.started_at >= coalesce(known.started_at, '-infinity') THEN excluded.problems ELSE known.problems END`;
+      problems = CASE WHEN excluded.started_at >= coalesce(known.started_at, '-infinity') THEN excluded.problems ELSE known.problems END`);
 }
 
 const isSwitch = ({ kind }: HookEvent) => kind === "pause" || kind === "resume";
@@ -44,7 +44,7 @@ async function notePause(
   event: HookEvent | undefined,
 ): Promise<void> {
   if (!event) return;
-  await transaction.$executeRaw`
+  await transaction.$executeRaw(prepared`
     INSERT INTO machine_pauses AS known VALUES (${tokenId}, ${new Date(event.at)}, ${event.kind === "pause"})
-    ON CONFLICT (token_id) DO UPDATE SET at = excluded.at, is_paused = excluded.is_paused WHERE excluded.at >= known.at`;
+    ON CONFLICT (token_id) DO UPDATE SET at = excluded.at, is_paused = excluded.is_paused WHERE excluded.at >= known.at`);
 }

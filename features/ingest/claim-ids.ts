@@ -1,6 +1,6 @@
 import type { HookEvent } from "@/core/events/schema";
 import { takeFromRollups } from "@/features/analytics";
-import { sql, type Transaction, uuidArray } from "@/server/database";
+import { prepared, sql, type Transaction, uuidArray } from "@/server/database";
 
 /**
  * Gives the events that are to be stored: those with a new id, and those that supersede an imported twin. The
@@ -13,7 +13,9 @@ export async function claimIds<Event extends HookEvent>(
   personId: number,
 ) {
   const ids = uuidArray(events.map(({ id }) => id));
-  const [{ known, floor }] = await transaction.$queryRaw<[{ known: string | null; floor: Date | null }]>`
+  const [{ known, floor }] = await transaction.$queryRaw<
+    [{ known: string | null; floor: Date | null }]
+  >(prepared`
     WITH batch AS MATERIALIZED (SELECT ${ids} AS ids)
     SELECT greatest((SELECT max(at) FROM horizons), (SELECT at FROM erasures WHERE person_id = ${personId})) AS floor, (
       SELECT json_object_agg(replace(id::text, '-', ''), is_twin)::text FROM (
@@ -22,7 +24,7 @@ export async function claimIds<Event extends HookEvent>(
         UNION ALL
         SELECT id, false FROM erased_events WHERE id = ANY ((SELECT ids FROM batch)::uuid[])
       ) found
-    ) AS known`;
+    ) AS known`);
   const isTwin: Record<string, boolean> = JSON.parse(known ?? "{}");
   const fresh = events.filter(
     ({ id, at, isImported }) =>

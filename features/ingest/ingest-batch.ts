@@ -4,7 +4,7 @@ import { storeReport } from "@/features/coverage";
 import { loadTeamRedaction } from "@/features/redaction";
 import { ensureRepos } from "@/features/repos";
 import type { Actor } from "@/server/auth";
-import { db } from "@/server/database";
+import { db, idArray, prepared } from "@/server/database";
 import { advancePulse } from "./pulse";
 import { readBatch } from "./read-batch";
 import { storeEvents } from "./store-events";
@@ -36,13 +36,9 @@ async function findUnknownPolicies(events: HookEvent[], repoIds: Map<string, num
   // Oldest first, because a repository's first upload becomes its version 1.
   for (const { repo, policyHash: hash } of events)
     if (hash) used.set(`${repoIds.get(repo.key)}:${hash}`, { repo: repo.key, hash });
-  const known = await db().policy.findMany({
-    where: {
-      repoId: { in: [...repoIds.values()] },
-      hash: { in: [...used.values()].map(({ hash }) => hash) },
-    },
-    select: { repoId: true, hash: true },
-  });
+  const known = await db().$queryRaw<{ repoId: number; hash: string }[]>(prepared`
+    SELECT repo_id AS "repoId", hash FROM policies
+    WHERE repo_id = ANY (${idArray([...repoIds.values()])}) AND hash = ANY (${[...used.values()].map(({ hash }) => hash)}::text[])`);
   for (const { repoId, hash } of known) used.delete(`${repoId}:${hash}`);
   return [...used.values()];
 }

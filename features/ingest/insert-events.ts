@@ -2,7 +2,7 @@ import { addToRollups } from "@/features/analytics";
 import { recomputeNextSteps } from "@/features/blocked";
 import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
 import { recordSwitches } from "@/features/suggestions";
-import { sql, toJson, type Transaction, uuidArray } from "@/server/database";
+import { idArray, prepared, sql, toJson, type Transaction, uuidArray } from "@/server/database";
 import { Contexts } from "./contexts";
 import { type PlacedEvent, toEventRow } from "./event-row";
 import { extendScopes } from "./scopes";
@@ -38,12 +38,12 @@ export async function insertEvents(
     hours.add(event, row);
     return row;
   });
-  await transaction.$executeRaw`
+  await transaction.$executeRaw(prepared`
     WITH contexts AS (${contexts.insertion()}), hours AS (
       INSERT INTO session_hours SELECT * FROM json_populate_recordset(NULL::session_hours, ${toJson(hours.rows)}::json)
       ON CONFLICT (session_id, hour) DO UPDATE SET marks = session_hours.marks | excluded.marks
     )
-    INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, ${toJson(rows)}::json)`;
+    INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, ${toJson(rows)}::json)`);
 
   const sessionsOf = (some: PlacedEvent[]) => [
     ...new Set(some.flatMap(({ session }) => sessionIds.get(session) ?? [])),
@@ -63,8 +63,10 @@ export async function insertEvents(
     ([min, max], { at }) => [Math.min(min, at), Math.max(max, at)],
     [Infinity, 0],
   );
+  // Finding them by session takes a few look-ups, where their ids would take one each.
   const stored = sql`(SELECT * FROM events
-    WHERE id = ANY (${uuidArray(events.map(({ id }) => id))}) AND at >= ${new Date(from)} AND at <= ${new Date(to)})`;
-  await transaction.$executeRaw(addToRollups(stored, { personId }));
+    WHERE session_id = ANY (${idArray([...sessionIds.values()])}) AND at >= ${new Date(from)} AND at <= ${new Date(to)}
+      AND hour_of(at) >= hour_of(${new Date(from)}) AND (id IN (SELECT unnest(${uuidArray(events.map(({ id }) => id))}))) IS TRUE)`;
+  await transaction.$executeRaw(prepared`${addToRollups(stored, { personId })}`);
   return grownIds;
 }

@@ -1,7 +1,7 @@
-import { db } from "@/server/database";
+import { db, prepared } from "@/server/database";
 
 export async function advancePulse(): Promise<void> {
-  await db().$executeRaw`SELECT nextval('pulse')`;
+  await db().$executeRaw(prepared`SELECT nextval('pulse')`);
 }
 
 /** A number that changes whenever any server has committed new events. */

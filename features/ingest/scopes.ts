@@ -1,4 +1,4 @@
-import { toJson, type Transaction } from "@/server/database";
+import { prepared, toJson, type Transaction } from "@/server/database";
 import type { PlacedEvent } from "./event-row";
 
 /** A scope's values share one index entry, which Postgres limits to about 2,700 bytes. */
@@ -29,7 +29,7 @@ export async function extendScopes(transaction: Transaction, personId: number, e
     scope.added++;
     return scope;
   });
-  const stored = await transaction.$queryRaw<(Required<Scope> & { events: number })[]>`
+  const stored = await transaction.$queryRaw<(Required<Scope> & { events: number })[]>(prepared`
     WITH batch AS (
       SELECT * FROM json_to_recordset(${toJson([...byKey.values()])}::json) AS s (repo_id int, folder text, branch text, added int)
     ), known AS (
@@ -40,7 +40,7 @@ export async function extendScopes(transaction: Transaction, personId: number, e
       INSERT INTO scopes (person_id, repo_id, folder, branch, events) SELECT ${personId}, * FROM batch
       WHERE (repo_id, folder, branch) NOT IN (SELECT repo_id, folder, branch FROM known) RETURNING *
     )
-    SELECT id, repo_id, folder, branch, events::float8 FROM (TABLE known UNION ALL TABLE new) both_kinds`;
+    SELECT id, repo_id, folder, branch, events::float8 FROM (TABLE known UNION ALL TABLE new) both_kinds`);
   const grownIds = stored.flatMap(({ id, repo_id, folder, branch, events: count }) => {
     const scope = byKey.get(`${repo_id}\0${folder}\0${branch}`);
     if (!scope) return [];

@@ -1,5 +1,5 @@
 import type { HookEvent } from "@/core/events/schema";
-import { toJson, type Transaction } from "@/server/database";
+import { prepared, toJson, type Transaction } from "@/server/database";
 
 interface Span {
   key: string;
@@ -24,7 +24,7 @@ export async function extendSessions(
     if (!span.scopes.includes(scopeIds[index])) span.scopes.push(scopeIds[index]);
   }
   // An upsert would use up an id for each batch of a session.
-  const sessions = await transaction.$queryRaw<{ id: number; key: string }[]>`
+  const sessions = await transaction.$queryRaw<{ id: number; key: string }[]>(prepared`
     WITH batch AS (
       SELECT key, to_timestamp(first / 1000) AS first, to_timestamp(last / 1000) AS last, scopes
       FROM json_to_recordset(${toJson([...spans.values()])}::json) AS s (key text, first float8, last float8, scopes int[])
@@ -36,6 +36,6 @@ export async function extendSessions(
       INSERT INTO sessions (person_id, key, started_at, last_at, scope_ids) SELECT ${personId}, * FROM batch
       WHERE key NOT IN (SELECT key FROM known) RETURNING id, key
     )
-    TABLE known UNION ALL TABLE new`;
+    TABLE known UNION ALL TABLE new`);
   return new Map(sessions.map(({ key, id }) => [key, id]));
 }

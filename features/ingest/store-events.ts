@@ -3,7 +3,7 @@ import { addDueSegments, lockHistory } from "@/features/analytics";
 import { notifyOfEvents } from "@/features/notifications";
 import type { TeamRedaction } from "@/features/redaction";
 import type { Actor } from "@/server/auth";
-import { db } from "@/server/database";
+import { db, prepared, reusePlans } from "@/server/database";
 import { noteCheckouts } from "./checkouts";
 import { claimIds } from "./claim-ids";
 import { insertEvents } from "./insert-events";
@@ -21,6 +21,7 @@ export async function storeEvents(
     Object.assign(event, { repoId: repoIds.get(event.repo.key) ?? 0, tokenId: actor.token?.id }),
   );
   const { count, grownIds } = await db().$transaction(async (transaction) => {
+    await reusePlans(transaction);
     await lockHistory(transaction, actor.id);
     await redaction.checkIsCurrent(transaction);
     const { fresh, twinCount, takeOutTwins } = await claimIds(transaction, placed, actor.id);
@@ -38,8 +39,8 @@ export async function storeEvents(
 
 async function ensurePartitions(events: HookEvent[]): Promise<void> {
   const days = new Set(events.map(({ at }) => at - (at % (24 * 3600_000))));
-  await db().$executeRaw`
+  await db().$executeRaw(prepared`
     SELECT ensure_event_partition(month) FROM (
       SELECT DISTINCT date_trunc('month', day) AS month FROM unnest(${[...days].map((day) => new Date(day))}::timestamptz[]) day
-    ) months WHERE month >= ALL (SELECT at FROM horizons)`;
+    ) months WHERE month >= ALL (SELECT at FROM horizons)`);
 }

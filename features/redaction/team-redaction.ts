@@ -1,8 +1,13 @@
 import type { HookEvent } from "@/core/events/schema";
 import { compileTeamPatterns, redact, redactEvent } from "@/core/redaction";
-import { db, toJson, type Transaction } from "@/server/database";
+import { db, prepared, toJson, type Transaction } from "@/server/database";
 import { Refusal } from "@/server/errors";
-import { compileMarks } from "./scrub-marks";
+import { compileMarks, type ScrubMark } from "./scrub-marks";
+
+interface RepoPatterns {
+  key: string;
+  patterns: string[] | null;
+}
 
 export interface TeamRedaction {
   redact(this: void, event: HookEvent): HookEvent;
@@ -16,14 +21,17 @@ export interface TeamRedaction {
  * that only some machine has uploaded does not count, or one person could blank everyone's events.
  */
 export async function loadTeamRedaction(items: { repo: { key: string } }[]): Promise<TeamRedaction> {
-  const marks = await db().scrub.findMany();
-  const findScrubbed = compileMarks(marks);
   const keys = [...new Set(items.map(({ repo }) => repo.key))];
-  const published = await db().$queryRaw<{ key: string; patterns: string[] | null }[]>`
-    SELECT key, (
-      SELECT body -> 'redact' FROM policies WHERE repo_id = repos.id
-        AND hash = (SELECT hash FROM policy_versions WHERE repo_id = repos.id ORDER BY version DESC LIMIT 1)
-    ) AS patterns FROM repos WHERE key IN (SELECT json_array_elements_text(${toJson(keys)}::json))`;
+  const [{ marks, published }] = await db().$queryRaw<
+    [{ marks: ScrubMark[]; published: RepoPatterns[] }]
+  >(prepared`
+    SELECT (SELECT coalesce(json_agg(scrubs), '[]') FROM scrubs) AS marks, coalesce(json_agg(listed), '[]') AS published FROM (
+      SELECT key, (
+        SELECT body -> 'redact' FROM policies WHERE repo_id = repos.id
+          AND hash = (SELECT hash FROM policy_versions WHERE repo_id = repos.id ORDER BY version DESC LIMIT 1)
+      ) AS patterns FROM repos WHERE key IN (SELECT json_array_elements_text(${toJson(keys)}::json))
+    ) listed`);
+  const findScrubbed = compileMarks(marks);
   const finders = new Map(
     published.map(({ key, patterns }) => {
       const findShapes = compileTeamPatterns(patterns ?? []);
@@ -37,7 +45,10 @@ export async function loadTeamRedaction(items: { repo: { key: string } }[]): Pro
     redact: (event) => redactEvent(event, finderFor(event.repo.key)),
     redactText: (text, repoKey) => redact(text, finderFor(repoKey)),
     async checkIsCurrent(transaction) {
-      if ((await transaction.scrub.count()) !== marks.length)
+      const [{ count }] = await transaction.$queryRaw<[{ count: number }]>(
+        prepared`SELECT count(*)::int FROM scrubs`,
+      );
+      if (count !== marks.length)
         throw new Refusal(503, "A string was scrubbed while this batch was being read. Send it again.");
     },
   };

@@ -1,16 +1,14 @@
 import type { RepoIdentity } from "@/core/events/schema";
-import { db } from "@/server/database";
+import { db, prepared, toJson } from "@/server/database";
 
 /** The id of each repository by its key, adding those seen for the first time. */
 export async function ensureRepos(repos: RepoIdentity[]): Promise<Map<string, number>> {
   const wanted = new Map(repos.map((repo) => [repo.key, repo]));
-  const findIds = async () =>
-    new Map(
-      (await db().repo.findMany({ where: { key: { in: [...wanted.keys()] } } })).map(({ key, id }) => [
-        key,
-        id,
-      ]),
-    );
+  async function findIds() {
+    const known = await db().$queryRaw<{ key: string; id: number }[]>(prepared`
+      SELECT key, id FROM repos WHERE key IN (SELECT json_array_elements_text(${toJson([...wanted.keys()])}::json))`);
+    return new Map(known.map(({ key, id }) => [key, id]));
+  }
   const ids = await findIds();
   if (ids.size === wanted.size) return ids;
   // One at a time, since two batches that add the same ones in another order would deadlock.

@@ -1,5 +1,5 @@
 import { unpackFacts, type WithPackedFacts } from "@/core/events/pack-facts";
-import { toJson, type Transaction } from "@/server/database";
+import { idArray, prepared, replaceRows, sql, type Transaction, uuidArray } from "@/server/database";
 import { type Attempt, isSamePurpose, readWay } from "./ways";
 
 /** The calls that succeed after a failure, and the minutes after it, in which the better way must come. */
@@ -53,7 +53,7 @@ export async function recordSwitches(
   sinceMs: number,
 ): Promise<void> {
   const earliest = new Date(sinceMs - NEXT_MINUTES * 60_000);
-  const [{ found }] = await transaction.$queryRaw<[{ found: string }]>`
+  const [{ found }] = await transaction.$queryRaw<[{ found: string }]>(prepared`
     SELECT coalesce(json_agg(followed), '[]')::text AS found FROM (
       SELECT id, at, session_id, scope_id, families[1] AS family, facts, target, extra -> 'checks' AS checks, next
       FROM events f, LATERAL (
@@ -67,10 +67,10 @@ export async function recordSwitches(
           ) soon
         ) marked WHERE NOT is_after_edit AND cardinality(families) = 1 AND failed_families IS NULL
       ) following
-      WHERE session_id = ANY (${sessionIds}::int[]) AND hour_of(at) >= hour_of(${earliest}) AND at >= ${earliest} AND status || '' = 'failed'
+      WHERE session_id = ANY (${idArray(sessionIds)}) AND hour_of(at) >= hour_of(${earliest}) AND at >= ${earliest} AND status || '' = 'failed'
         AND cardinality(families) = 1 AND failed_families IS NOT NULL
         AND (coalesce(extra -> 'namedPaths', '[]') = '[]' OR extra ->> 'excerpt' ~* ${NOT_INSTALLED})
-    ) followed`;
+    ) followed`);
   const failures: Failure[] = JSON.parse(found);
   if (failures.length === 0) return;
   const rows = failures.flatMap((failure) => {
@@ -90,6 +90,10 @@ export async function recordSwitches(
         ]
       : [];
   });
-  await transaction.switch.deleteMany({ where: { eventId: { in: failures.map(({ id }) => id) } } });
-  await transaction.$executeRaw`INSERT INTO switches SELECT * FROM json_populate_recordset(NULL::switches, ${toJson(rows)}::json)`;
+  await replaceRows(
+    transaction,
+    "switches",
+    sql`event_id = ANY (${uuidArray(failures.map(({ id }) => id))})`,
+    rows,
+  );
 }

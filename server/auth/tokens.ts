@@ -1,7 +1,7 @@
-import { db, type Transaction } from "../database";
-import type { TokenKind } from "../database/generated/enums";
+import { db, prepared, type Transaction } from "../database";
+import type { Token, TokenKind } from "../database/generated/client";
 import { Refusal } from "../errors";
-import { type Actor, actorFields } from "./actor";
+import type { Actor } from "./actor";
 import { hashSecret, newSecret } from "./secrets";
 
 const LAST_USED_PRECISION_MS = 60_000;
@@ -16,11 +16,13 @@ export async function issueToken(
   return { id, token };
 }
 
+type Found = Pick<Token, "id" | "kind" | "revokedAt" | "lastUsedAt"> & { person: Actor };
+
 export async function actorForToken(token: string): Promise<Actor> {
-  const found = await db().token.findUnique({
-    where: { hash: hashSecret(token), person: { removedAt: null } },
-    include: { person: { select: actorFields } },
-  });
+  const [found] = await db().$queryRaw<Found[]>(prepared`
+    SELECT tokens.id, kind, revoked_at AS "revokedAt", last_used_at AS "lastUsedAt",
+      json_build_object('id', people.id, 'email', email, 'name', people.name, 'role', role) AS person
+    FROM tokens JOIN people ON people.id = person_id WHERE hash = ${hashSecret(token)} AND removed_at IS NULL`);
   if (!found)
     throw new Refusal(
       401,

@@ -1,5 +1,7 @@
 import { runtime } from "../runtime";
 import type { Prisma, PrismaClient } from "./generated/client";
+import { PREPARED } from "./prepared";
+import { toJson } from "./storable-json";
 
 export { storableJson, toJson } from "./storable-json";
 
@@ -23,6 +25,18 @@ export type Sql = Prisma.Sql;
 
 export const sql: typeof Prisma.sql = (...parts) => runtime().fragments.sql(...parts);
 
+/** A statement that runs for every batch, which each connection parses only once. Its text must never vary. */
+export const prepared = (...parts: Parameters<typeof sql>): Sql => sql`${raw(PREPARED)}${sql(...parts)}`;
+
+/**
+ * Has the rest of a transaction plan each prepared statement once, since planning those of a small batch takes longer
+ * than running them. Such a plan outlives the table's being small, so it must use an index.
+ */
+export async function reusePlans(transaction: Transaction): Promise<void> {
+  await transaction.$executeRaw(prepared`
+    SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)`);
+}
+
 /** Text that goes into the statement as it is: never anything from outside. */
 export const raw: typeof Prisma.raw = (text) => runtime().fragments.raw(text);
 
@@ -33,3 +47,16 @@ export const idArray = (ids: number[]): Sql => sql`${`{${ids.join(",")}}`}::int[
 
 /** The same for event ids, which must be well formed. */
 export const uuidArray = (ids: string[]): Sql => sql`${`{${ids.join(",")}}`}::uuid[]`;
+
+/** Makes `rows` the only ones of a table that meet a condition. Those that are already there are not written again. */
+export async function replaceRows(
+  transaction: Transaction,
+  table: string,
+  condition: Sql,
+  rows: object[],
+): Promise<void> {
+  await transaction.$executeRaw(prepared`
+    WITH wanted AS MATERIALIZED (SELECT * FROM json_populate_recordset(NULL::${raw(table)}, ${toJson(rows)}::json)),
+      gone AS (DELETE FROM ${raw(table)} old WHERE ${condition} AND old::text NOT IN (SELECT wanted::text FROM wanted) RETURNING 1)
+    INSERT INTO ${raw(table)} SELECT * FROM wanted WHERE (SELECT count(*) FROM gone) >= 0 ON CONFLICT DO NOTHING`);
+}

@@ -2,6 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { connect, type Database, type Storage, withConnection } from "./connect";
 import { PrismaClient } from "./generated/client";
 import { migrate } from "./migrate";
+import { nameStatement } from "./prepared";
 
 export interface OpenDatabase extends Database {
   client: PrismaClient;
@@ -21,5 +22,8 @@ export async function openDatabase(storage: Storage): Promise<OpenDatabase> {
 
 export function prismaClientOf({ pool }: Pick<Database, "pool">): PrismaClient {
   const transactionOptions = { maxWait: 60_000, timeout: 60_000 };
-  return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions });
+  return new PrismaClient({
+    adapter: new PrismaPg(pool, { statementNameGenerator: nameStatement }),
+    transactionOptions,
+  });
 }

@@ -28,11 +28,15 @@ export async function readBody(request: Request, maxBytes: number): Promise<Buff
 export async function readJson(request: Request, maxBytes: number): Promise<unknown> {
   let bytes = await readBody(request, maxBytes);
   if (request.headers.get("content-encoding") === "gzip") {
-    bytes = await promisify(gunzip)(bytes, { maxOutputLength: maxBytes }).catch((error: unknown) => {
-      throw errorCode(error) === "ERR_BUFFER_TOO_LARGE"
-        ? tooLarge(maxBytes)
-        : new Refusal(400, "The request's body is not valid gzip.");
-    });
+    // Each chunk is a round trip to another thread, and events compress to about a tenth.
+    const options = { maxOutputLength: maxBytes, chunkSize: Math.min(maxBytes, 1024 + bytes.length * 16) };
+    bytes = await promisify(gunzip)(bytes, options).catch(
+      (error: unknown) => {
+        throw errorCode(error) === "ERR_BUFFER_TOO_LARGE"
+          ? tooLarge(maxBytes)
+          : new Refusal(400, "The request's body is not valid gzip.");
+      },
+    );
   }
   checkShape(bytes);
   try {
