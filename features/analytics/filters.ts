@@ -36,12 +36,24 @@ export interface Slice extends TimeRange {
   repoId: number | undefined;
   /** The rollups that match its other filters, if those have any. */
   segmentId: number | undefined;
+  /** The same for rollups by quarter hour, of which a filter within a repository has its own. */
+  quarterSegmentId: number | undefined;
   /** A condition on `scope_id`. */
   isInScope: Sql;
   /** What all of its events have. */
   marks: Mark[];
   /** Events from before this were dropped. */
   horizonMs: number;
+  /** No event is from this instant or after. */
+  endMs: number;
+}
+
+interface Found {
+  segmentId: number | null;
+  repoSegmentId: number | null;
+  ids: number[] | null;
+  horizon: Date | null;
+  end: Date;
 }
 
 export async function toSlice(filters: Filters): Promise<Slice> {
@@ -55,12 +67,13 @@ export async function toSlice(filters: Filters): Promise<Slice> {
     ([name, value]) => sql`${raw(typeof value === "number" ? `${name}_id` : name)} = ${value}`,
   );
   const scopes = sql`SELECT id FROM scopes WHERE ${tests.length > 0 ? join(tests, " AND ") : sql`true`}`;
-  const [{ segmentId, ids, horizon }] = await db().$queryRaw<
-    [{ segmentId: number | null; ids: number[] | null; horizon: Date | null }]
-  >`SELECT id AS "segmentId", (SELECT max(at) FROM horizons) AS horizon,
+  const segment = (repoId: number | undefined) => sql`(SELECT id FROM segments
+    WHERE (person_id, folder, branch, repo_id) IS NOT DISTINCT FROM (${person ?? null}::int, ${folder ?? null}::text, ${branch ?? null}::text, ${repoId ?? null}::int))`;
+  const [{ segmentId, repoSegmentId, ids, horizon, end }] = await db().$queryRaw<[Found]>`
+    SELECT id AS "segmentId", ${segment(repo)} AS "repoSegmentId", (SELECT max(at) FROM horizons) AS horizon,
+      greatest(now(), (SELECT max(hour) + '1 hour' FROM session_hours)) AS end,
       CASE WHEN id IS NULL THEN to_json(ARRAY(${scopes} LIMIT ${MAX_LISTED_SCOPES})) END AS ids
-    FROM (SELECT) one LEFT JOIN segments
-      ON (person_id, folder, branch) IS NOT DISTINCT FROM (${person ?? null}::int, ${folder ?? null}::text, ${branch ?? null}::text)`;
+    FROM (SELECT ${segment(undefined)} AS id OFFSET 0) own`;
   const horizonMs = horizon?.getTime() ?? -Infinity;
   // A few scopes are best found by their index. For many, IS TRUE has Postgres narrow by time and look each row up.
   const isInScope =
@@ -71,9 +84,11 @@ export async function toSlice(filters: Filters): Promise<Slice> {
     ...range,
     repoId: repo,
     segmentId: segmentId ?? undefined,
+    quarterSegmentId: segmentId === 0 ? 0 : (repoSegmentId ?? undefined),
     isInScope: given.length > 0 ? isInScope : sql`true`,
     marks: given.map(([name, value]) => [name as MarkField, String(value)]),
     horizonMs,
+    endMs: end.getTime(),
   };
 }
 

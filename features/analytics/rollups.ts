@@ -16,15 +16,19 @@ interface Detail {
 }
 
 function listSpans(slice: Slice, name: MeasureName, { byQuarter, byRepo }: Detail): Span[] {
-  const { segmentId, horizonMs } = slice;
-  const hasQuarters = segmentId === 0 || (slice.repoId === undefined && !byRepo);
-  const grains = (byQuarter ? [QUARTER] : grainsOf(name)).filter(
-    (minutes) => segmentId !== undefined && (minutes !== QUARTER || hasQuarters),
+  const { segmentId, quarterSegmentId, horizonMs, toMs } = slice;
+  const hasQuarters =
+    quarterSegmentId !== undefined && (segmentId === 0 || slice.repoId !== undefined || !byRepo);
+  const grains = (byQuarter ? [QUARTER] : grainsOf(name)).filter((minutes) =>
+    minutes === QUARTER ? hasQuarters : segmentId !== undefined,
   );
   // Where events were dropped, the nearest bucket's edge has to do.
   const size = (grains.at(-1) ?? QUARTER) * 60_000;
   const snap = (ms: number) => (ms < horizonMs ? Math.round(ms / size) * size : ms);
-  return cover(snap(knownFromMs(slice)), snap(slice.toMs), grains);
+  // A range that runs past the last event has no ragged end: the whole of its last bucket holds nothing more.
+  const coarsest = (grains[0] ?? QUARTER) * 60_000;
+  const end = toMs >= slice.endMs ? Math.ceil(toMs / coarsest) * coarsest : snap(toMs);
+  return cover(snap(knownFromMs(slice)), end, grains);
 }
 
 /** Past this many keys, looking each up in every bucket is slower than reading them all. */
@@ -39,7 +43,7 @@ function hasKey({ keys }: Detail): Sql {
 function fromRollups(slice: Slice, names: Names, { fromMs, toMs, minutes }: Span, detail: Detail): Sql {
   const repoId = slice.repoId ?? (minutes === QUARTER && !detail.byRepo ? 0 : undefined);
   return sql`SELECT bucket, repo_id, measure, key, part, count, amount, people FROM rollups
-    WHERE segment_id = ${slice.segmentId} AND minutes = ${minutes} AND measure IN (${join(names)})
+    WHERE segment_id = ${minutes === QUARTER ? slice.quarterSegmentId : slice.segmentId} AND minutes = ${minutes} AND measure IN (${join(names)})
       AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)}
       AND ${repoId === undefined ? sql`repo_id > 0` : sql`repo_id = ${repoId}`} AND ${hasKey(detail)}`;
 }

@@ -1,4 +1,4 @@
-import { db, idArray, join, prepared, raw, sql, type Transaction } from "@/server/database";
+import { db, idArray, prepared, raw, sql, type Transaction } from "@/server/database";
 import { addToRollups, IS_IN_SEGMENT } from "./write-rollups";
 
 /**
@@ -9,16 +9,19 @@ const SHAPES = [
   { columns: ["person_id"], minEvents: 20_000 },
   { columns: ["folder"], minEvents: 20_000 },
   { columns: ["branch"], minEvents: 20_000 },
-  { columns: ["folder", "branch"], minEvents: 300_000 },
-];
+  { columns: ["folder", "branch"], minEvents: 200_000 },
+].flatMap((shape) => [shape, { columns: [...shape.columns, "repo_id"], minEvents: 200_000 }]);
+
+const COLUMN_TYPES = Object.entries({ person_id: "int", folder: "text", branch: "text", repo_id: "int" });
 
 /** Sets these advisory locks apart from any others. */
 const HISTORY_LOCK = 4;
 
 interface Segment {
-  personId: number | null;
+  person_id: number | null;
   folder: string | null;
   branch: string | null;
+  repo_id: number | null;
 }
 
 /** Whatever changes stored events holds this until it commits: for one person's events, or else for everyone's. */
@@ -34,26 +37,26 @@ export async function lockHistory(transaction: Transaction, personId?: number | 
 export async function addDueSegments(scopeIds: number[]): Promise<void> {
   if (scopeIds.length === 0) return;
   const queries = SHAPES.map(({ columns, minEvents }) => {
-    const value = (column: string, type: string) =>
-      `${columns.includes(column) ? column : `NULL::${type}`} AS ${column}`;
-    const isSame = (column: string) =>
-      `s.${column} ${columns.includes(column) ? `= due.${column}` : "IS NULL"}`;
-    return sql`SELECT person_id AS "personId", folder, branch FROM (
-        SELECT DISTINCT ${raw(`${value("person_id", "int")}, ${value("folder", "text")}, ${value("branch", "text")}`)}
-        FROM scopes WHERE id = ANY (${idArray(scopeIds)})
-      ) due WHERE ${raw(`CASE WHEN EXISTS (SELECT FROM segments s WHERE ${["person_id", "folder", "branch"].map(isSame).join(" AND ")})
-        THEN false ELSE (SELECT sum(events) FROM scopes s WHERE ${columns.map(isSame).join(" AND ")}) >= ${minEvents} END`)}`;
+    const values = COLUMN_TYPES.map(
+      ([name, type]) => `${columns.includes(name) ? name : `NULL::${type}`} AS ${name}`,
+    );
+    const isSame = (name: string) => `s.${name} ${columns.includes(name) ? `= due.${name}` : "IS NULL"}`;
+    return `SELECT * FROM (SELECT DISTINCT ${values.join(", ")} FROM grown) due
+      WHERE CASE WHEN EXISTS (SELECT FROM segments s WHERE ${COLUMN_TYPES.map(([name]) => isSame(name)).join(" AND ")})
+        THEN false ELSE (SELECT sum(events) FROM scopes s WHERE ${columns.map(isSame).join(" AND ")}) >= ${minEvents} END`;
   });
-  for (const segment of await db().$queryRaw<Segment[]>(prepared`${join(queries, " UNION ALL ")}`))
-    await addSegment(segment);
+  const due = await db().$queryRaw<Segment[]>(prepared`
+    WITH grown AS (SELECT * FROM scopes WHERE id IN (SELECT unnest(${idArray(scopeIds)}))) ${raw(queries.join(" UNION ALL "))}`);
+  for (const segment of due) await addSegment(segment);
 }
 
-async function addSegment({ personId, folder, branch }: Segment): Promise<void> {
+async function addSegment(segment: Segment): Promise<void> {
   await db().$transaction(async (transaction) => {
-    await lockHistory(transaction, personId);
+    await lockHistory(transaction, segment.person_id);
     const people = await transaction.$queryRaw<{ segmentId: number; personId: number; scopeIds: number[] }[]>`
       WITH segments AS (
-        INSERT INTO segments (person_id, folder, branch) VALUES (${personId}, ${folder}, ${branch}) ON CONFLICT DO NOTHING RETURNING *
+        INSERT INTO segments (person_id, folder, branch, repo_id)
+        VALUES (${segment.person_id}, ${segment.folder}, ${segment.branch}, ${segment.repo_id}) ON CONFLICT DO NOTHING RETURNING *
       )
       SELECT segments.id AS "segmentId", scopes.person_id AS "personId", array_agg(scopes.id) AS "scopeIds"
       FROM segments JOIN scopes ON ${raw(IS_IN_SEGMENT)} GROUP BY 1, 2`;

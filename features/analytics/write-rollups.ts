@@ -3,21 +3,22 @@ import { grainsOf, QUARTER } from "./grains";
 import { MEASURE_NAMES } from "./measure-names";
 import { countedRows, MEASURES } from "./measures";
 
-/** The rows that a measure is kept in: their length, whether by repository, and whether for every segment. */
+/** The rows that each kind of segment keeps of each measure: their length, and whether they are by repository. */
 const LEVELS = MEASURE_NAMES.flatMap((name) => {
   const { countsPeople = false, isUnsegmented = false } = MEASURES[name];
-  const level = (minutes: number, isByRepo: boolean, isSegmented: boolean) =>
-    `('${name}', ${minutes}, ${isByRepo}, ${isSegmented}, ${countsPeople})`;
+  const level = (minutes: number, isByRepo: boolean, kinds: string[]) =>
+    kinds.map((kind) => `('${kind}', '${name}', ${minutes}, ${isByRepo}, ${countsPeople})`);
   return grainsOf(name).flatMap((minutes) =>
     minutes === QUARTER
-      ? [level(minutes, false, true), level(minutes, true, false)]
-      : [level(minutes, true, !isUnsegmented)],
+      ? [...level(minutes, false, ["team", "filter"]), ...level(minutes, true, ["team", "repo"])]
+      : level(minutes, true, isUnsegmented ? ["team"] : ["team", "filter"]),
   );
 }).join(", ");
 
 /** A condition on `scopes` and `segments`. */
-export const IS_IN_SEGMENT = `scopes.person_id = coalesce(segments.person_id, scopes.person_id)
-  AND scopes.folder = coalesce(segments.folder, scopes.folder) AND scopes.branch = coalesce(segments.branch, scopes.branch)`;
+export const IS_IN_SEGMENT = ["person_id", "folder", "branch", "repo_id"]
+  .map((column) => `scopes.${column} = coalesce(segments.${column}, scopes.${column})`)
+  .join(" AND ");
 
 interface Change {
   /** Whose events they all are. */
@@ -39,15 +40,17 @@ export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Cha
       SELECT measure, date_bin(grain, at, 'epoch') AS bucket, scope_id, key, part, count(*)::int AS count, sum(amount) AS amount
       FROM ${source} e, ${countedRows(MEASURE_NAMES)} GROUP BY 1, 2, 3, 4, 5
     ), places AS MATERIALIZED (
-      SELECT scopes.id AS scope_id, repo_id, segments.id AS segment_id FROM scopes JOIN segments ON ${raw(IS_IN_SEGMENT)}
+      SELECT scopes.id AS scope_id, scopes.repo_id, segments.id AS segment_id,
+        CASE WHEN segments.id = 0 THEN 'team' WHEN segments.repo_id IS NULL THEN 'filter' ELSE 'repo' END AS kind
+      FROM scopes JOIN segments ON ${raw(IS_IN_SEGMENT)}
       WHERE scopes.id = ANY (ARRAY(SELECT DISTINCT scope_id FROM finest)) AND segments.id = coalesce(${segmentId ?? null}::int, segments.id)
     ), sums AS MATERIALIZED (
       SELECT segment_id, minutes, measure COLLATE "C", CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
         date_bin(minutes * interval '1 minute', bucket, 'epoch'), key, part, ${raw(`${sign} * sum(count) AS count, ${sign} * sum(amount) AS amount`)},
         CASE WHEN bool_or(counts_people) THEN (SELECT with_person('', ${personId})) END AS people
       FROM finest JOIN places USING (scope_id)
-      JOIN (VALUES ${raw(LEVELS)}) levels (measure, minutes, is_by_repo, is_segmented, counts_people) USING (measure)
-      WHERE is_segmented OR segment_id = 0 GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 5, 4, 6, 7
+      JOIN (VALUES ${raw(LEVELS)}) levels (kind, measure, minutes, is_by_repo, counts_people) USING (kind, measure)
+      GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 1, 2, 3, 5, 4, 6, 7
     )
     SELECT * FROM sums WHERE (SELECT ${raw(TAKE_TURN)} IS NOT NULL FROM sums LIMIT 1)
     ON CONFLICT (segment_id, minutes, measure, bucket, repo_id, key, part) DO UPDATE SET

@@ -4,14 +4,17 @@ CREATE TYPE role AS ENUM ('admin', 'member', 'viewer');
 CREATE TYPE token_kind AS ENUM ('machine', 'api');
 
 CREATE TABLE people (
-  id            serial PRIMARY KEY,
-  email         text NOT NULL UNIQUE,
-  name          text NOT NULL,
-  role          role NOT NULL,
-  password_hash text NOT NULL,
-  session_epoch integer NOT NULL DEFAULT 0,
-  created_at    timestamptz(3) NOT NULL DEFAULT now(),
-  removed_at    timestamptz(3)
+  id               serial PRIMARY KEY,
+  email            text NOT NULL UNIQUE,
+  name             text NOT NULL,
+  role             role NOT NULL,
+  password_hash    text,
+  session_epoch    integer NOT NULL DEFAULT 0,
+  created_at       timestamptz(3) NOT NULL DEFAULT now(),
+  removed_at       timestamptz(3),
+  is_person        boolean NOT NULL DEFAULT true,
+  is_email_vouched boolean NOT NULL DEFAULT true,
+  CONSTRAINT ci_agent_has_no_account CHECK (is_person OR (password_hash IS NULL AND role = 'member'))
 );
 
 CREATE TABLE invitations (
@@ -102,12 +105,14 @@ CREATE INDEX scopes_branch ON scopes (branch);
 CREATE INDEX scopes_folder ON scopes (folder);
 
 -- The filters that match too many events to count afresh, and so have rollups. Null matches anything.
+-- One with a repository adds only that repository's quarter hours to the same filter without it.
 CREATE TABLE segments (
   id        serial PRIMARY KEY,
+  repo_id   integer REFERENCES repos,
   person_id integer REFERENCES people,
   folder    text,
   branch    text,
-  UNIQUE NULLS NOT DISTINCT (person_id, folder, branch)
+  UNIQUE NULLS NOT DISTINCT (person_id, folder, branch, repo_id)
 );
 
 INSERT INTO segments (id) VALUES (0);

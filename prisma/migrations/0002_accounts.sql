@@ -15,12 +15,6 @@ CREATE TABLE team_settings (
   value jsonb NOT NULL
 );
 
-ALTER TABLE people
-  ALTER COLUMN password_hash DROP NOT NULL,
-  ADD COLUMN is_person boolean NOT NULL DEFAULT true,
-  ADD COLUMN is_email_vouched boolean NOT NULL DEFAULT true,
-  ADD CONSTRAINT ci_agent_has_no_account CHECK (is_person OR (password_hash IS NULL AND role = 'member'));
-
 CREATE TABLE identities (
   issuer    text NOT NULL,
   subject   text NOT NULL,

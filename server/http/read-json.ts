@@ -30,13 +30,11 @@ export async function readJson(request: Request, maxBytes: number): Promise<unkn
   if (request.headers.get("content-encoding") === "gzip") {
     // Each chunk is a round trip to another thread, and events compress to about a tenth.
     const options = { maxOutputLength: maxBytes, chunkSize: Math.min(maxBytes, 1024 + bytes.length * 16) };
-    bytes = await promisify(gunzip)(bytes, options).catch(
-      (error: unknown) => {
-        throw errorCode(error) === "ERR_BUFFER_TOO_LARGE"
-          ? tooLarge(maxBytes)
-          : new Refusal(400, "The request's body is not valid gzip.");
-      },
-    );
+    bytes = await promisify(gunzip)(bytes, options).catch((error: unknown) => {
+      throw errorCode(error) === "ERR_BUFFER_TOO_LARGE"
+        ? tooLarge(maxBytes)
+        : new Refusal(400, "The request's body is not valid gzip.");
+    });
   }
   checkShape(bytes);
   try {

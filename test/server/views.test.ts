@@ -261,12 +261,24 @@ describeOnEachDatabase("views", (database) => {
       const events = Array.from({ length: 5000 }, () => event({ kind: "stop" }));
       await server.post("/events", { events }, person.token);
     }
-    await send(facts.slice(300));
+    await send(facts.slice(300, 450));
+    // As if one repository had grown until that branch and folder get rollups together, and within it.
+    await server.inspect((query) =>
+      query(`UPDATE scopes SET events = events + 200000 FROM repos
+        WHERE repos.id = repo_id AND key = '${repos[1]!.key}' AND branch = 'fix' AND folder = 'web'`),
+    );
+    const { event } = newSession(repos[1]!, start - 9 * 86_400_000, { branch: "fix", folder: "web" });
+    await server.post(
+      "/events",
+      { events: Array.from({ length: 256 }, () => event({ kind: "stop" })) },
+      person.token,
+    );
+    await send(facts.slice(450));
     const repoId = (await server.get("/repos")).rows.find(({ key }: any) => key === repos[1]!.key).id;
 
     const filters = fc.record({
       a: moment,
-      b: moment,
+      b: fc.oneof(moment, moment, fc.constant(Date.now() + 86_400_000)),
       byRepo: fc.boolean(),
       byPerson: fc.boolean(),
       branch: fc.constantFrom("", "", "fix", "main"),
@@ -275,6 +287,8 @@ describeOnEachDatabase("views", (database) => {
     });
     const property = fc.asyncProperty(filters, async ({ a, b, byRepo, byPerson, branch, folder, tz }) => {
       const [from, to] = [Math.min(a, b), Math.max(a, b) + 1];
+      // Other tests' events are recent, and in repositories of their own.
+      fc.pre(byRepo || byPerson || to < Date.now());
       const query = `tz=${tz}&from=${new Date(from).toISOString()}&to=${new Date(to).toISOString()}${byRepo ? `&repo=${repoId}` : ""}${byPerson ? `&person=${person.id}` : ""}&branch=${branch}&folder=${folder}&limit=1000`;
       const expected = facts.filter(
         (fact) =>
@@ -304,7 +318,10 @@ describeOnEachDatabase("views", (database) => {
         (await server.get(`/events?${query}&measure=runs&key=ls`)).rows.length,
       ]).toEqual([runs, runs]);
     });
-    await fc.assert(property, { numRuns: 50, seed: 11 });
+    await fc.assert(property, { numRuns: 60, seed: 11 });
+    expect(
+      await server.inspect((query) => query(`SELECT FROM segments WHERE repo_id = ${repoId}`)),
+    ).toHaveLength(4);
   });
 
   test("a search finds exactly the events that hold its text", async () => {
