@@ -3,7 +3,7 @@ import { MEASURES } from "./measures";
 
 /** Every time zone's midnight falls on a quarter hour, so days can be summed for any viewer. */
 export const QUARTER = 15;
-export const DAY = 24 * 60;
+const DAY = 24 * 60;
 const WEEK = 7 * DAY;
 
 /** In minutes, coarsest first. A measure with many keys would have nearly as many quarter hours as events. */

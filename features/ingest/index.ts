@@ -1,6 +1,5 @@
 export { ingestBatch } from "./ingest-batch";
 export { batchSchema } from "./read-batch";
 export { readPulse } from "./pulse";
-export { type PlacedEvent } from "./event-row";
 export { insertEvents } from "./insert-events";
 export { readSessionEvents } from "./read-events";

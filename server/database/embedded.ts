@@ -32,7 +32,8 @@ export async function startEmbedded(dataFolder: string, lock: FolderLock): Promi
   };
   const worker = new Worker(new URL("./embedded-worker.mjs", import.meta.url), { workerData: paths });
   const started = once(worker, "message");
-  const pool = poolAt(paths.socketPath);
+  // The session outlives a connection, and a new one prepares its statements again.
+  const pool = poolAt(paths.socketPath, "DEALLOCATE ALL");
   lock.server.on("connection", (guest) => {
     started
       .then(() => lendConnection(guest, pool, paths.socketPath))
@@ -72,8 +73,8 @@ export function borrowEmbedded(dataFolder: string): Connections {
   return { pool, close: async () => (pool.ending ? undefined : pool.end()) };
 }
 
-function poolAt(socketPath: string): pg.Pool {
-  return createPool({
+function poolAt(socketPath: string, setUp?: string): pg.Pool {
+  const config = {
     stream: () => new FolderSocket(socketPath),
     user: "postgres",
     database: "postgres",
@@ -81,5 +82,6 @@ function poolAt(socketPath: string): pg.Pool {
     // Several connections would have their queries interleaved in PGlite's one session.
     max: 1,
     idleTimeoutMillis: 0,
-  });
+  };
+  return createPool(config, setUp);
 }

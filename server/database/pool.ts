@@ -1,7 +1,8 @@
 import pg from "pg";
 import { log } from "../observability/log";
 
-export function createPool(config: pg.PoolConfig): pg.Pool {
+/** `setUp` is SQL for each new connection. */
+export function createPool(config: pg.PoolConfig, setUp = ""): pg.Pool {
   const pool = new pg.Pool({
     ...config,
     // oxlint-disable-next-line typescript/no-misused-promises -- The pool awaits this, whatever its types say.
@@ -9,7 +10,7 @@ export function createPool(config: pg.PoolConfig): pg.Pool {
       // The query in progress fails too. Without a listener, a connection lost while in use would end the process.
       connection.on("error", () => {});
       // Prisma's adapter sends and reads times as if every session were in UTC.
-      await connection.query("SET timezone = 'UTC'; SET jit = off");
+      await connection.query(`SET timezone = 'UTC'; SET jit = off; ${setUp}`);
     },
   });
   return pool.on("error", (err) => log().debug({ err }, "An idle database connection was lost"));
