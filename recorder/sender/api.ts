@@ -29,7 +29,7 @@ export class ServerError extends Error {
   }
 }
 
-export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+export function hasStatus(error: unknown, ...statuses: number[]): error is ServerError {
   return error instanceof ServerError && statuses.includes(error.status ?? 0);
 }
 

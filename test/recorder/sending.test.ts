@@ -67,6 +67,47 @@ describe("sending", () => {
     expect(await machine.run("doctor")).toMatch(/half written: 1[^]*rejected.jsonl: 2/);
   });
 
+  async function spoolFor(words: string[], status: number, isRefused: (body: string) => boolean) {
+    const [machine, server] = [await installed(undefined, ONE_SHOT), await newServer()];
+    await machine.fire(machine.bash("echo WORD"));
+    const [event] = machine.spooled();
+    const lines = words.map((word, index) =>
+      JSON.stringify({ ...event, id: String(index).padStart(32, "0") }).replaceAll("WORD", word),
+    );
+    machine.write(machine.privateFiles("spool")[0]!, lines.join("\n"));
+    server.intercept = ({ path, body }, response) =>
+      path === "/api/v1/events" && isRefused(body) && Boolean(response.writeHead(status).end());
+    await machine.run("login", server.url, "--token", server.token);
+    const sent = () => server.events.map(({ call }) => call!.target!).sort();
+    return { machine, server, sent };
+  }
+
+  test.for([400, 422])("a line that gets its batch a %i is set aside", async (status) => {
+    const { machine, sent } = await spoolFor(["a", "poison", "b"], status, (body) => body.includes("poison"));
+    await machine.run("flush");
+    expect(sent()).toEqual(["echo a", "echo b"]);
+    expect(machine.read(join(machine.privateFolder, "rejected.jsonl"))).toMatch(`answered ${status}`);
+  });
+
+  test.for([403, 500])(
+    "lines that get a %i hold up no other, and arrive once that is mended",
+    async (status) => {
+      const words = [...Array(6).fill("poison"), "a", "b"];
+      const { machine, server, sent } = await spoolFor(words, status, (body) => body.includes("poison"));
+      await eventually(sent).toEqual(["echo a", "echo b"]);
+      server.intercept = undefined;
+      await machine.run("flush");
+      expect(server.events).toHaveLength(words.length);
+    },
+  );
+
+  test.for([400, 413, 500])("nothing is set aside where every batch gets a %i", async (status) => {
+    const { machine } = await spoolFor(["a", "b"], status, () => true);
+    await machine.run("stop");
+    expect((await machine.cli(["flush"])).code).toBe(1);
+    expect(machine.spooled()).toHaveLength(2);
+  });
+
   test("past its cap the spool drops events, counts them and says so", async () => {
     const machine = await installed(undefined, ONE_SHOT);
     await machine.fire(machine.bash("ls"));
