@@ -71,7 +71,10 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
   const stopped = once(stopping.signal, "abort");
 
-  const [database, app] = await Promise.all([openDatabase(config), loadApp(origin, listener.port)]);
+  const opening = openDatabase(config);
+  // Loading the app blocks this thread, on a busy machine for longer than a connection to Postgres may take.
+  if (databaseUrl) await opening;
+  const [database, app] = await Promise.all([opening, loadApp(origin, listener.port)]);
   const secret = config.secret ?? (await loadSecret(dataFolder));
   const watch = databaseUrl ? await watchPostgres(databaseUrl, secret) : ALWAYS_UP;
   const readReplica = config.databaseReadUrl
