@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
 import { startPostgres } from "@/scripts/postgres.mjs";
+import { borrowEmbedded } from "@/server/database/embedded";
 import { killWithChildren, until } from "./processes";
 import type { Options } from "./run.mjs";
 
@@ -64,17 +64,12 @@ export class Cluster {
     return until(`${path} is answered`, () => send().catch(() => undefined), 200);
   }
 
-  /** Looks into the database itself. The embedded one's server is stopped for that. */
+  /** Looks into the database itself. The embedded one's server waits meanwhile. */
   async inspect<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {
-    if (!this.databaseUrl) {
-      await this.endReplicas("SIGTERM");
-      const embedded = await PGlite.create(join(this.folder, "app/postgres"));
-      const query: Query = async (sql, values) => (await embedded.query<never>(sql, values)).rows;
-      return work(query).finally(() => embedded.close());
-    }
-    const client = new pg.Client(this.databaseUrl);
-    await client.connect();
-    return work(async (sql, values) => (await client.query(sql, values)).rows).finally(() => client.end());
+    const pool = this.databaseUrl
+      ? new pg.Pool({ connectionString: this.databaseUrl })
+      : borrowEmbedded(join(this.folder, "app")).pool;
+    return work(async (sql, values) => (await pool.query(sql, values)).rows).finally(() => pool.end());
   }
 
   async stop(): Promise<void> {

@@ -70,9 +70,8 @@ export class Machine {
     await this.logIn();
 
     const { hooks } = JSON.parse(readFileSync(join(this.repo, ".claude/settings.json"), "utf8"));
-    // Agents that never rest would otherwise leave the server no processor.
-    const args = ["-n", "7", "bash", "-c", RUN_HOOKS, hooks.PreToolUse[0].hooks[0].command];
-    const { stdin, stdout } = spawn("nice", args, {
+    const args = ["-c", RUN_HOOKS, hooks.PreToolUse[0].hooks[0].command];
+    const { stdin, stdout } = spawn("bash", args, {
       cwd: this.repo,
       env: this.env,
       stdio: ["pipe", "pipe", "ignore"],

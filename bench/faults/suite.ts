@@ -1,6 +1,8 @@
 /** Sets recorders to work, strikes them and the server on a seeded plan, and checks what is left. `run.mjs` starts it. */
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
 import { hashSecret } from "@/server/auth/secrets";
 import { seededRandom } from "@/server/demo/random";
 import { Cluster, type Query } from "./cluster";
@@ -17,6 +19,10 @@ const PEOPLE = 4;
 const REPOS = 3;
 const EVENTS_A_ROUND = { machine: 5000, server: 25_000 };
 const MIN_MACHINE_ROUNDS = 2;
+/** About three turns of an agent's. */
+const HOOKS_A_BURST = 30;
+/** The share of the run by which the agents may be ahead of a fault that has yet to strike. */
+const MAX_LEAD = 0.2;
 
 const folder = process.argv[2] ?? "";
 const options: Options = JSON.parse(process.argv[3] ?? "");
@@ -76,27 +82,39 @@ async function workThroughFaults(machines: Machine[]): Promise<Record<string, nu
   const fired = Object.fromEntries(
     Object.keys({ ...MACHINE_FAULTS, ...SERVER_FAULTS }).map((name) => [name, 0]),
   );
-  let hasFaultsLeft = true;
+  const faults = planFaults(machines);
+  const pending = new Set(faults);
   const hasEnough = () => ledger.appended.size >= options.events;
+  const isAhead = () => {
+    const [oldest] = pending;
+    return hasEnough() || (oldest && ledger.appended.size > oldest.after + options.events * MAX_LEAD);
+  };
+  // Linux shares processors by session, and each recorder has its own: all at once, they would starve the server.
+  const processors = new PQueue({ concurrency: availableParallelism() });
   const working = machines.map(async (machine) => {
-    while (hasFaultsLeft || !hasEnough()) {
-      await machine.step();
-      // The last faults need batches to strike, but no flood of them.
-      if (hasEnough()) await sleep(50 * machines.length);
+    while (pending.size > 0 || !hasEnough()) {
+      await processors.add(async () => {
+        let hooks = 0;
+        do await machine.step();
+        while (++hooks < HOOKS_A_BURST && !isAhead());
+      });
+      // A fault that is late needs batches to strike, but no flood of them.
+      if (isAhead()) await sleep(50 * machines.length);
     }
   });
   const turns = new Map<object, Promise<void>>();
-  for (const { name, target, after, strike } of planFaults(machines)) {
+  for (const fault of faults) {
+    const { name, target, after, strike } = fault;
     await until("the recorders go on", () => ledger.appended.size >= after);
     const previous = turns.get(target) ?? Promise.resolve();
     const count = () => {
+      pending.delete(fault);
       fired[name] = (fired[name] ?? 0) + 1;
       if (!options.json) console.log(`${readSeconds()} s, ${ledger.appended.size} events: ${name}`);
     };
     turns.set(target, previous.then(strike).then(count));
   }
-  void Promise.all(turns.values()).then(() => (hasFaultsLeft = false));
-  await until("every fault has struck", () => !hasFaultsLeft);
+  await until("every fault has struck", () => pending.size === 0);
   await Promise.all(working);
   return fired;
 }
@@ -113,7 +131,6 @@ async function drain(machine: Machine): Promise<void> {
 process.on("exit", (code) => code !== 0 && console.error(proxy.statuses, cluster.log.slice(-4000)));
 await Promise.all([cluster.start(), proxy.listen()]);
 const machines = await cluster.inspect(addTeam);
-await cluster.start();
 await Promise.all(
   machines.map((machine, index) =>
     machine.install(
