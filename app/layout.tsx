@@ -2,19 +2,19 @@ import "@/ui/theme.css";
 import { GeistMono } from "geist/font/mono";
 import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
-import { connection } from "next/server";
+import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { Providers } from "@/ui/providers";
 
 export const metadata: Metadata = { title: { default: "Hookline", template: "%s · Hookline" } };
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
-  // A page that was rendered at build time would have no nonce, and none of its scripts would run.
-  await connection();
+  // This also keeps every page from being rendered at build time, with no nonce for its scripts.
+  const nonce = (await headers()).get("content-security-policy")?.match(/'nonce-([^']+)'/)?.[1];
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body>
-        <Providers>{children}</Providers>
+        <Providers nonce={nonce}>{children}</Providers>
       </body>
     </html>
   );

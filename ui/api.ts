@@ -1,5 +1,6 @@
 "use client";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { takeEarlyRead, useEarlyRead } from "./early-reads";
 
 export type Params = Record<string, string | number | null | undefined>;
 
@@ -19,8 +20,11 @@ export function withParams(path: string, params: Params = {}): string {
   return entries.length > 0 ? `${path}?${new URLSearchParams(entries).toString()}` : path;
 }
 
+export const apiUrl = (path: string) => `/api/v1${path}`;
+
 export async function callApi(path: string, init?: RequestInit): Promise<Response> {
-  const response = await fetch(`/api/v1${path}`, init).catch(() => {
+  const early = init?.method ? undefined : takeEarlyRead(apiUrl(path));
+  const response = await (early ?? fetch(apiUrl(path), init)).catch(() => {
     throw new ApiError(0, "The server cannot be reached.");
   });
   if (response.ok) return response;
@@ -56,6 +60,7 @@ export function useApi<Data>(
   { isLive = true, enabled = true }: ReadOptions = {},
 ) {
   const url = withParams(path, params);
+  useEarlyRead(enabled ? apiUrl(url) : undefined);
   return useQuery({
     queryKey: [url],
     queryFn: async ({ signal }): Promise<Data> => (await callApi(url, { signal })).json(),

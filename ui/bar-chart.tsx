@@ -1,5 +1,7 @@
 "use client";
-import { Bar, BarChart as Chart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import clsx from "clsx";
+import { greatest, range, tickStep } from "d3-array";
+import { type KeyboardEvent, useState } from "react";
 import { formatCompact, formatCount } from "./format";
 
 export interface Series<Key extends string> {
@@ -18,69 +20,148 @@ export interface BarChartProps<Key extends string, Point> {
   formatValue?(this: void, value: number): string;
 }
 
-const TICK = { fill: "var(--muted)", fontSize: 11 };
+const GRID_STEPS = 4;
+const MAX_LABELS = 10;
 
-/** Fills its parent, which sets the size. */
-export default function BarChart<Key extends string, Point extends Record<Key, number> & { label: string }>({
+const percent = (share: number) => `${share * 100}%`;
+
+/** Fills its parent, which sets the size. To a keyboard or a screen reader, it is a slider over its bars. */
+export function BarChart<Key extends string, Point extends Record<Key, number>>({
   title,
   points,
   series,
+  labelOf,
   onOpen,
   formatValue = formatCount,
-}: BarChartProps<Key, Point>) {
+}: BarChartProps<Key, Point> & { labelOf(this: void, point: Point): string }) {
+  const [chosen, choose] = useState<number>();
+  const last = points.length - 1;
+  const index = Math.min(chosen ?? last, last);
+  const current = points[index];
+  if (!current) return null;
+
+  const tallest = Math.max(1, ...points.map((point) => series.reduce((sum, { key }) => sum + point[key], 0)));
+  const step = Math.max(1, tickStep(0, tallest, GRID_STEPS));
+  const top = Math.ceil(tallest / step) * step;
+  const values = series.map((each) => ({ ...each, text: formatValue(current[each.key]) }));
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const largest = greatest(series, ({ key }) => current[key]);
+    if (event.key === "Enter" && largest) onOpen?.(current, largest.key);
+    if (event.key === "Escape") choose(undefined);
+    const [before, after] = [Math.max(index - 1, 0), Math.min(index + 1, last)];
+    const moves = { ArrowLeft: before, ArrowDown: before, ArrowRight: after, ArrowUp: after };
+    const next = { ...moves, Home: 0, End: last }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    choose(next);
+  };
+
   return (
-    <Chart
-      responsive
+    <div
+      // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- An input cannot hold the bars.
+      role="slider"
+      tabIndex={0}
       aria-label={title}
-      data={points}
-      width="100%"
-      height="100%"
-      margin={{ top: 8, right: 4, bottom: 0, left: 0 }}
-      barCategoryGap="18%"
+      aria-valuemin={0}
+      aria-valuemax={last}
+      aria-valuenow={index}
+      aria-valuetext={`${labelOf(current)}. ${values.map(({ label, text }) => `${label}: ${text}`).join(". ")}`}
+      onKeyDown={onKeyDown}
+      onFocus={() => choose(index)}
+      onBlur={() => choose(undefined)}
+      className="@container size-full rounded-xs pt-2 pr-1 pb-6 pl-10 text-[11px] text-muted tabular-nums select-none"
     >
-      <CartesianGrid vertical={false} stroke="var(--line)" />
-      <XAxis
-        dataKey="label"
-        tick={TICK}
-        tickLine={false}
-        axisLine={{ stroke: "var(--line-strong)" }}
-        minTickGap={32}
-        height={24}
-      />
-      <YAxis
-        tick={TICK}
-        tickLine={false}
-        axisLine={false}
-        allowDecimals={false}
-        width={40}
-        tickFormatter={(count: number) => formatCompact(count)}
-      />
-      <Tooltip
-        isAnimationActive={false}
-        cursor={{ fill: "var(--raised)" }}
-        formatter={(count) => formatValue(Number(count))}
-        contentStyle={{
-          background: "var(--surface)",
-          border: "1px solid var(--line-strong)",
-          borderRadius: 8,
-          fontSize: 12,
-        }}
-        itemStyle={{ color: "var(--ink)", padding: 0 }}
-        labelStyle={{ color: "var(--muted)" }}
-      />
-      {series.map(({ key, label, colour }) => (
-        <Bar
-          key={key}
-          dataKey={(point: Point) => point[key]}
-          name={label}
-          fill={colour}
-          stackId="all"
-          maxBarSize={36}
-          cursor={onOpen && "pointer"}
-          isAnimationActive={false}
-          onClick={({ payload }) => onOpen?.(payload, key)}
-        />
+      <div className="relative size-full">
+        <Grid top={top} step={step} />
+        <div className="relative flex size-full" onMouseLeave={() => choose(undefined)}>
+          {points.map((point, place) => (
+            <div
+              key={place}
+              onMouseEnter={() => choose(place)}
+              className={clsx(
+                "flex min-w-0 flex-1 flex-col-reverse items-center",
+                place === chosen && "bg-ink/5",
+              )}
+            >
+              {series.map(
+                ({ key, colour }) =>
+                  point[key] > 0 && (
+                    <div
+                      key={key}
+                      data-bar
+                      role="presentation"
+                      onClick={() => onOpen?.(point, key)}
+                      style={{ height: percent(point[key] / top), background: colour }}
+                      className={clsx("min-h-px w-2/3 max-w-9 min-w-px", onOpen && "cursor-pointer")}
+                    />
+                  ),
+              )}
+            </div>
+          ))}
+        </div>
+        <Labels points={points} labelOf={labelOf} />
+        {chosen !== undefined && (
+          <Tooltip heading={labelOf(current)} values={values} at={(index + 0.5) / points.length} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Grid({ top, step }: { top: number; step: number }) {
+  return range(0, top + 1, step).map((value) => (
+    <div
+      key={value}
+      style={{ top: percent(1 - value / top) }}
+      className={clsx("absolute inset-x-0 border-t", value === 0 && "border-line-strong")}
+    >
+      <span className="absolute right-full mr-2 -translate-y-1/2">{formatCompact(value)}</span>
+    </div>
+  ));
+}
+
+/** Evenly spaced. A narrow chart keeps every second or third, so nothing needs measuring. */
+function Labels<Point>({ points, labelOf }: { points: Point[]; labelOf(this: void, point: Point): string }) {
+  const every = Math.ceil(points.length / MAX_LABELS);
+  const isCrowded = points.length > 3;
+  return range(Math.floor(every / 2), points.length - Math.floor(every / 3), every).map((place, rank) => (
+    <span
+      key={place}
+      style={{ left: percent((place + 0.5) / points.length) }}
+      className={clsx(
+        "absolute top-full mt-1 -translate-x-1/2 whitespace-nowrap",
+        isCrowded && rank % 2 !== 0 && "@sm:@max-2xl:hidden",
+        isCrowded && rank % 3 !== 1 && "@max-sm:hidden",
+      )}
+    >
+      {points[place] && labelOf(points[place])}
+    </span>
+  ));
+}
+
+interface TooltipProps {
+  heading: string;
+  values: (Series<string> & { text: string })[];
+  /** The middle of its bar, from 0 to 1. It opens towards the chart's centre. */
+  at: number;
+}
+
+function Tooltip({ heading, values, at }: TooltipProps) {
+  return (
+    <div
+      role="tooltip"
+      style={at < 0.5 ? { left: percent(at) } : { right: percent(1 - at) }}
+      className="pointer-events-none absolute top-0 z-10 mx-4 rounded-lg border border-line-strong bg-surface px-2.5 py-2 text-xs whitespace-nowrap shadow-md"
+    >
+      {heading}
+      {values.map(({ key, label, colour, text }) => (
+        <p key={key} className="mt-1 flex items-center gap-1.5 text-ink">
+          <span className="size-2 rounded-xs" style={{ background: colour }} />
+          {label} <span className="ml-auto pl-2 font-medium">{text}</span>
+        </p>
       ))}
-    </Chart>
+    </div>
   );
 }

@@ -1,7 +1,8 @@
 "use client";
 import { type QueryFilters, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { callApi } from "./api";
+import { apiUrl, callApi } from "./api";
+import { useEarlyRead } from "./early-reads";
 
 const POLL_MS = 400;
 const BUSY_MS = 100;
@@ -11,6 +12,8 @@ const LIVE: QueryFilters = { predicate: ({ meta }) => meta?.isLive === true };
 /** Reads everything on screen again when the server has new events. Asking is cheap, and works across replicas. */
 export function LiveUpdates() {
   const client = useQueryClient();
+  // Asked before the page's data, or events that arrive while its scripts load would not count as new.
+  useEarlyRead(apiUrl("/pulse"));
   useEffect(() => {
     let seen: number | undefined;
     let isStopped = false;

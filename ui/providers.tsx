@@ -4,6 +4,7 @@ import { setNonce } from "get-nonce";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "./api";
+import { EarlyReads } from "./early-reads";
 
 // A dialog locks scrolling with a style element, which the content security policy admits only with the nonce.
 if (typeof document !== "undefined")
@@ -11,7 +12,7 @@ if (typeof document !== "undefined")
 
 const isRefusal = (error: Error) => error instanceof ApiError && error.status >= 400 && error.status < 500;
 
-export function Providers({ children }: { children: ReactNode }) {
+export function Providers({ nonce, children }: { nonce: string | undefined; children: ReactNode }) {
   const [client] = useState(
     () =>
       new QueryClient({
@@ -19,7 +20,6 @@ export function Providers({ children }: { children: ReactNode }) {
           // Offline, as the browser sees it, a server on this machine still answers.
           queries: {
             networkMode: "always",
-
             retry: (failures, error) => failures < 1 && !isRefusal(error),
           },
           mutations: { networkMode: "always" },
@@ -28,7 +28,9 @@ export function Providers({ children }: { children: ReactNode }) {
   );
   return (
     <NuqsAdapter>
-      <QueryClientProvider client={client}>{children}</QueryClientProvider>
+      <QueryClientProvider client={client}>
+        <EarlyReads nonce={nonce}>{children}</EarlyReads>
+      </QueryClientProvider>
     </NuqsAdapter>
   );
 }

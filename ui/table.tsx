@@ -61,7 +61,7 @@ export function Table<Row>({
     <section
       aria-label={`${label}, table`}
       tabIndex={0}
-      className="relative overflow-x-auto -outline-offset-2"
+      className="relative scroll-x rounded-b-lg -outline-offset-2"
     >
       <table
         aria-label={label}

@@ -12,7 +12,7 @@ export function Tabs<Value extends string>({ label, options, value, onChange }: 
   return (
     <fieldset
       aria-label={label}
-      className="flex w-fit max-w-full min-w-0 gap-0.5 overflow-x-auto rounded-md bg-raised p-0.5"
+      className="flex w-fit max-w-full min-w-0 gap-0.5 scroll-x [--behind:var(--raised)] rounded-md bg-raised p-0.5"
     >
       {(Object.keys(options) as Value[]).map((option) => (
         <button

@@ -1,8 +1,9 @@
 "use client";
-import { useRouter } from "next/navigation";
-import { ResponsiveContainer, Treemap as Chart } from "recharts";
+import { hierarchy, treemap } from "d3-hierarchy";
+import Link from "next/link";
+import { useCallback, useState } from "react";
 
-export type Tile = {
+export interface Tile {
   /** A path. Its last part is what tells tiles apart, so that comes first. */
   name: string;
   note: string;
@@ -10,47 +11,62 @@ export type Tile = {
   /** From 0 to 1: how strongly it is coloured. */
   heat: number;
   href: string;
-};
+}
 
-type Box = Record<"x" | "y" | "width" | "height" | "index" | "depth", number>;
+interface Branch {
+  tile?: Tile;
+  children?: Branch[];
+}
+
+function layOut(tiles: Tile[], { width, height }: DOMRectReadOnly) {
+  const root = hierarchy<Branch>({ children: tiles.map((tile) => ({ tile })) });
+  const place = treemap<Branch>().size([width, height]).round(true);
+  return place(root.sum(({ tile }) => tile?.size ?? 0)).leaves();
+}
 
 /** Fills its parent, which sets the size. Each tile is a link. */
-export default function Treemap({ tiles }: { tiles: Tile[] }) {
-  const router = useRouter();
-  function draw({ x, y, width, height, index, depth }: Box) {
-    const tile = tiles[index];
-    if (!tile || depth === 0) return <g />;
-    const [, parent, own] = /^(.*\/)?([^/]+\/?)$/.exec(tile.name) ?? [];
-    return (
-      <foreignObject x={x} y={y} width={width} height={height}>
-        <a
-          href={tile.href}
-          title={`${tile.name}: ${tile.note}`}
-          aria-label={`${tile.name}: ${tile.note}`}
-          onClick={(event) => {
-            if (event.metaKey || event.ctrlKey) return;
-            event.preventDefault();
-            router.push(tile.href, { scroll: false });
-          }}
-          style={{
-            background: `color-mix(in oklab, var(--failed-fill) ${Math.round(tile.heat * 45)}%, var(--raised))`,
-          }}
-          className="block size-full overflow-hidden rounded-md border-2 border-surface -outline-offset-2 hover:brightness-95"
-        >
-          {width > 64 && height > 44 && (
-            <span className="block px-2 py-1.5">
-              <code className="block truncate font-medium">{own ?? tile.name}</code>
-              {parent && height > 62 && <code className="block truncate">{parent}</code>}
-              <span className="block truncate text-xs">{tile.note}</span>
-            </span>
-          )}
-        </a>
-      </foreignObject>
-    );
-  }
+export function Treemap({ tiles }: { tiles: Tile[] }) {
+  const [frame, setFrame] = useState<DOMRectReadOnly>();
+  const measure = useCallback((element: HTMLDivElement) => {
+    const observer = new ResizeObserver(([entry]) => setFrame(entry?.contentRect));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
   return (
-    <ResponsiveContainer>
-      <Chart data={tiles} dataKey="size" isAnimationActive={false} content={draw} />
-    </ResponsiveContainer>
+    <div ref={measure} className="relative size-full overflow-hidden">
+      {frame &&
+        layOut(tiles, frame).map(
+          ({ data: { tile }, x0, x1, y0, y1 }) =>
+            tile && (
+              <TileLink key={tile.href} tile={tile} left={x0} top={y0} width={x1 - x0} height={y1 - y0} />
+            ),
+        )}
+    </div>
+  );
+}
+
+function TileLink({ tile, ...box }: { tile: Tile } & Record<"left" | "top" | "width" | "height", number>) {
+  const [, parent, own] = /^(.*\/)?([^/]+\/?)$/.exec(tile.name) ?? [];
+  return (
+    <Link
+      href={tile.href}
+      prefetch={false}
+      scroll={false}
+      title={`${tile.name}: ${tile.note}`}
+      aria-label={`${tile.name}: ${tile.note}`}
+      style={{
+        ...box,
+        background: `color-mix(in oklab, var(--failed-fill) ${Math.round(tile.heat * 45)}%, var(--raised))`,
+      }}
+      className="absolute overflow-hidden rounded-md border-2 border-surface -outline-offset-2 hover:brightness-95"
+    >
+      {box.width > 64 && box.height > 44 && (
+        <span className="block px-2 py-1.5">
+          <code className="block truncate font-medium">{own ?? tile.name}</code>
+          {parent && box.height > 62 && <code className="block truncate">{parent}</code>}
+          <span className="block truncate text-xs">{tile.note}</span>
+        </span>
+      )}
+    </Link>
   );
 }

@@ -15,6 +15,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
     <ViewerProvider
       viewer={{ ...actor, serverUrl: await publicUrl(), areNamesHidden: await hiddenNames.read() }}
     >
+      <LiveUpdates />
       <div className="md:flex">
         <Sidebar />
         <main className="min-w-0 flex-1">
@@ -25,7 +26,6 @@ export default async function DashboardLayout({ children }: { children: ReactNod
           )}
           {children}
         </main>
-        <LiveUpdates />
       </div>
     </ViewerProvider>
   );

@@ -1,10 +1,11 @@
 "use client";
 import clsx from "clsx";
 import { LogOut } from "lucide-react";
-import { signOut } from "next-auth/react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { hasRole } from "@/core/roles";
 import { useFilters } from "@/features/analytics/client";
+import { WaitingLink } from "@/features/approvals/client";
 import { Button } from "@/ui/button";
 import { capitalise } from "@/ui/format";
 import { Logo } from "@/ui/logo";
@@ -13,6 +14,7 @@ import { CommandMenu } from "./command-menu";
 import { PAGES } from "./pages";
 
 async function leave() {
+  const { signOut } = await import("next-auth/react");
   await signOut({ redirect: false });
   location.assign("/sign-in");
 }
@@ -21,14 +23,15 @@ export function Sidebar() {
   const [{ href }, { name, role }] = [useFilters(), useViewer()];
   const current = `/${usePathname().split("/")[1]}`;
   return (
-    <aside className="grid shrink-0 grid-cols-[1fr_auto] border-b bg-surface md:sticky md:top-0 md:flex md:h-dvh md:w-56 md:flex-col md:border-r md:border-b-0">
-      <div className="flex h-14 items-center px-4 md:h-16 md:px-5">
+    <aside className="grid shrink-0 grid-cols-[1fr_minmax(0,auto)] border-b bg-surface md:sticky md:top-0 md:flex md:h-dvh md:w-56 md:flex-col md:border-r md:border-b-0">
+      <div className="flex h-14 items-center pl-4 md:h-16 md:pr-3 md:pl-5">
         <Logo />
+        {hasRole(role, "member") && <WaitingLink />}
       </div>
       <CommandMenu />
       <nav
         aria-label="Main"
-        className="order-last col-span-2 flex gap-0.5 overflow-x-auto px-2 py-1 max-md:pb-2 md:order-none md:flex-1 md:flex-col md:px-3"
+        className="order-last col-span-2 flex gap-0.5 scroll-x px-2 py-1 max-md:pb-2 md:order-none md:flex-1 md:flex-col md:px-3"
       >
         {PAGES.map(({ path, label, Icon }) => (
           <Link

@@ -25,7 +25,7 @@ function watchPaint() {
   }).observe({ type: "layout-shift", buffered: true });
   const painted = new Promise((resolve) => {
     const look = () =>
-      document.querySelector(".recharts-bar-rectangle") && !document.querySelector('[class*="animate-pulse"]')
+      document.querySelector("[data-bar]") && !document.querySelector('[class*="animate-pulse"]')
         ? resolve(performance.now())
         : requestAnimationFrame(look);
     look();

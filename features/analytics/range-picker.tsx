@@ -1,5 +1,5 @@
 "use client";
-import { format, subDays } from "date-fns";
+import { formatISO, subDays } from "date-fns";
 import { CalendarDays } from "lucide-react";
 import { useState } from "react";
 import { DEFAULT_DAYS, isDayOrInstant } from "@/core/time-range";
@@ -7,7 +7,7 @@ import { Input, Select } from "@/ui/form";
 import { useFilters } from "./use-filters";
 
 const PRESET_DAYS = [1, 7, DEFAULT_DAYS, 90, 365];
-const toDay = (date: Date) => format(date, "yyyy-MM-dd");
+const toDay = (date: Date) => formatISO(date, { representation: "date" });
 
 /** A chart's bar links to instants. The last day of such a range is the one before its end. */
 function dayOf(bound: string | null, offsetMs: number): string {

@@ -14,6 +14,8 @@ const FILTERS = {
   branch: parseAsString,
 };
 
+const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export function useFilters() {
   const [{ page: _page, ...filters }, setState] = useQueryStates(
     { ...FILTERS, page: parseAsInteger },
@@ -27,7 +29,7 @@ export function useFilters() {
     setFilters: (changes: Partial<typeof filters> | null) =>
       void setState(changes && { ...changes, page: null }),
     /** For the API: days are the viewer's own. */
-    query: { ...filters, tz: Intl.DateTimeFormat().resolvedOptions().timeZone },
+    query: { ...filters, tz: TIME_ZONE },
     /** A link that keeps the filters. */
     href,
     /** A link to the events behind a number. */

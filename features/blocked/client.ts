@@ -1,1 +1,2 @@
-export { BlockedView, TopBlocked } from "./blocked-view";
+export { BlockedView } from "./blocked-view";
+export { TopBlocked } from "./top-blocked";

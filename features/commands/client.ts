@@ -1,1 +1,2 @@
-export { CommandsView, TopCommands } from "./commands-view";
+export { CommandsView } from "./commands-view";
+export { TopCommands } from "./top-commands";

@@ -1,85 +1,21 @@
 "use client";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { FilterBar, ListCard, TopCard, useFilters } from "@/features/analytics/client";
+import { FilterBar, ListCard } from "@/features/analytics/client";
 import { useRuleColumn } from "@/features/policies/client";
 import { useHere } from "@/ui/use-here";
-import { CountLink, Duration, RankedName } from "@/ui/cells";
+import { Duration } from "@/ui/cells";
 import { formatChange, formatCount, formatPercent } from "@/ui/format";
 import { Page } from "@/ui/page";
 import type { Column } from "@/ui/table";
 import { Tabs } from "@/ui/tabs";
+import { KINDS, nameOf, type Row, useCountColumns } from "./count-columns";
 import { FamilyPanel } from "./family-panel";
-import type { RunFigures } from "./run-figures";
-
-const KINDS = {
-  command: {
-    title: "Command families",
-    heading: "Command",
-    noun: "command",
-    hint: "Commands appear here as Claude Code runs them.",
-  },
-  tool: {
-    title: "Tools",
-    heading: "Tool",
-    noun: "tool",
-    hint: "Tools appear here as Claude Code uses them.",
-  },
-  server: {
-    title: "MCP servers",
-    heading: "Server",
-    noun: "server",
-    hint: "An MCP server appears here when Claude Code calls one of its tools.",
-  },
-};
-
-type Kind = keyof typeof KINDS;
-type Row = RunFigures & Partial<Record<Kind, string>>;
-
-const nameOf = (row: Row) => row.command ?? row.tool ?? row.server ?? "";
 
 const TAB = {
   show: parseAsStringLiteral(["command", "tool", "server"]).withDefault("command"),
   sort: parseAsString,
   page: parseAsInteger,
 };
-
-function useCountColumns(kind: Kind, familyHref: (family: string) => string): Column<Row>[] {
-  const { eventsHref } = useFilters();
-  function eventsOf(row: Row, prefix: "" | "failed-") {
-    if (kind === "server") return eventsHref(`${prefix}uses`, undefined, { server: row.server });
-    return eventsHref(`${prefix}${kind === "tool" ? "uses" : "runs"}`, nameOf(row));
-  }
-  return [
-    {
-      title: KINDS[kind].heading,
-      sortKey: kind,
-      cell: (row, rows) => (
-        <RankedName
-          text={nameOf(row)}
-          href={row.command ? familyHref(row.command) : eventsOf(row, "")}
-          share={row.runs / Math.max(...rows.map(({ runs }) => runs))}
-          tone="accent"
-        />
-      ),
-    },
-    {
-      title: "Runs",
-      sortKey: "runs",
-      width: 76,
-      isNumeric: true,
-      cell: (row) => <CountLink count={row.runs} href={eventsOf(row, "")} />,
-    },
-    {
-      title: "Failures",
-      sortKey: "failures",
-      width: 84,
-      isNumeric: true,
-      cell: (row) => (
-        <CountLink count={row.failures} href={eventsOf(row, "failed-")} className="text-failed" />
-      ),
-    },
-  ];
-}
 
 const timeColumn = (title: string, sortKey: "p50Ms" | "p95Ms" | "totalMs"): Column<Row> => ({
   title,
@@ -165,19 +101,5 @@ export function CommandsView() {
       </p>
       <FamilyPanel />
     </Page>
-  );
-}
-
-export function TopCommands() {
-  const { href } = useFilters();
-  const columns = useCountColumns("command", (family) => href("/commands", { family }));
-  return (
-    <TopCard
-      title="Frequent commands"
-      path="/commands"
-      columns={columns}
-      rowKey={nameOf}
-      empty={{ title: "No commands", hint: KINDS.command.hint }}
-    />
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { withParams } from "@/ui/api";
 import { Badge, type Tone } from "@/ui/badge";
 import { CountLink, TextLink } from "@/ui/cells";
-import { formatCount } from "@/ui/format";
+import { formatCount, plural } from "@/ui/format";
 import { Unknown } from "@/ui/states";
 import type { Column } from "@/ui/table";
 import { formatInstant, Time } from "@/ui/time";
@@ -18,6 +18,8 @@ export const STATUS_LOOKS: Record<Status, { label: string; tone: Tone }> = {
   reporting: { label: "Reporting", tone: "good" },
 };
 
+const WITH_GAPS = { label: "Has gaps", tone: "warn" } as const;
+
 function Subject({ row, note, children }: { row: CoverageRow; note?: string; children: ReactNode }) {
   return (
     <div className="py-2">
@@ -30,6 +32,11 @@ function Subject({ row, note, children }: { row: CoverageRow; note?: string; chi
           {row.repo ? problem.replace(`${row.repo}: `, "") : problem}
         </p>
       ))}
+      {!!row.dropped && (
+        <p className="mt-0.5 text-xs whitespace-normal text-warn">
+          {plural(row.dropped, "event")} dropped, and missing from every figure.
+        </p>
+      )}
     </div>
   );
 }
@@ -65,7 +72,10 @@ const pausedNote = ({ pausedMachines, status }: CoverageRow) =>
 const STATUS: Column<CoverageRow> = {
   title: "Status",
   width: 116,
-  cell: ({ status }) => <Badge tone={STATUS_LOOKS[status].tone}>{STATUS_LOOKS[status].label}</Badge>,
+  cell: ({ status, dropped }) => {
+    const { tone, label } = status === "reporting" && dropped ? WITH_GAPS : STATUS_LOOKS[status];
+    return <Badge tone={tone}>{label}</Badge>;
+  },
 };
 
 const MACHINES: Column<CoverageRow> = {

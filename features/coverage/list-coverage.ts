@@ -75,6 +75,7 @@ async function listCoverage(query: Query, page: Page): Promise<List<CoverageRow>
     .sort(
       (a, b) =>
         STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
+        Number(!!b.dropped) - Number(!!a.dropped) ||
         (b.lastAt ?? "").localeCompare(a.lastAt ?? "") ||
         (a.personId ?? 0) - (b.personId ?? 0),
     );

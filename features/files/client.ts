@@ -1,1 +1,2 @@
-export { FilesView, TopFiles } from "./files-view";
+export { FilesView } from "./files-view";
+export { TopFiles } from "./top-files";

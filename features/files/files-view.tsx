@@ -1,58 +1,19 @@
 "use client";
 import { useQueryState } from "nuqs";
-import { FilterBar, ListCard, TopCard, useFilters } from "@/features/analytics/client";
+import { FilterBar, ListCard, useFilters } from "@/features/analytics/client";
 import { useRuleColumn } from "@/features/policies/client";
 import type { List } from "@/server/http";
-import { type Params, useApi } from "@/ui/api";
-import { CountLink, Duration, RankedName, TextLink } from "@/ui/cells";
+import { useApi } from "@/ui/api";
+import { CountLink, Duration, TextLink } from "@/ui/cells";
 import { formatCount, formatPercent } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { Unknown } from "@/ui/states";
 import type { Column } from "@/ui/table";
 import { useHere } from "@/ui/use-here";
+import { episodesOf, HINT, rowKey, useCountColumns } from "./count-columns";
 import { EpisodesPanel } from "./episodes-panel";
 import { FolderMap } from "./folder-map";
 import type { FileRow } from "./list-files";
-
-const HINT =
-  "A file breaks when an agent edits it and a test, type check, lint or build then fails because of it.";
-const rowKey = ({ repoId, path }: FileRow) => `${repoId}:${path}`;
-const episodesOf = ({ repoId, path }: FileRow) => ({ file: path, fileRepo: repoId });
-
-function useCountColumns(link: (params: Params) => string, namesRepos: boolean): Column<FileRow>[] {
-  const { eventsHref } = useFilters();
-  return [
-    {
-      title: "File",
-      sortKey: "path",
-      cell: (row, rows) => (
-        <RankedName
-          text={row.path}
-          note={namesRepos && rows.some(({ repoId }) => repoId !== row.repoId) ? row.repo : undefined}
-          href={link(episodesOf(row))}
-          share={row.breaks / Math.max(...rows.map(({ breaks }) => breaks))}
-          tone="failed"
-        />
-      ),
-    },
-    {
-      title: "Breaks",
-      sortKey: "breaks",
-      width: 76,
-      isNumeric: true,
-      cell: (row) => <CountLink count={row.breaks} href={link(episodesOf(row))} className="text-failed" />,
-    },
-    {
-      title: "Edits",
-      sortKey: "edits",
-      width: 68,
-      isNumeric: true,
-      cell: ({ path, edits, repoId }) => (
-        <CountLink count={edits} href={eventsHref("edits", path, { repo: repoId })} />
-      ),
-    },
-  ];
-}
 
 export function FilesView() {
   const [{ eventsHref }, here] = [useFilters(), useHere()];
@@ -155,19 +116,5 @@ function UnattributedShare() {
           </>
         ))}
     </p>
-  );
-}
-
-export function TopFiles() {
-  const { href } = useFilters();
-  const columns = useCountColumns((params) => href("/files", params), false);
-  return (
-    <TopCard
-      title="Broken files"
-      path="/files"
-      columns={columns}
-      rowKey={rowKey}
-      empty={{ title: "No edited files", hint: HINT }}
-    />
   );
 }

@@ -1,5 +1,4 @@
 "use client";
-import dynamic from "next/dynamic";
 import { useFilters } from "@/features/analytics/client";
 import type { List } from "@/server/http";
 import { useApi } from "@/ui/api";
@@ -7,10 +6,9 @@ import { Card } from "@/ui/card";
 import { TextLink } from "@/ui/cells";
 import { plural } from "@/ui/format";
 import { EmptyState, LoadError } from "@/ui/states";
+import { Treemap } from "@/ui/treemap";
 import { useHere } from "@/ui/use-here";
 import type { FolderRow } from "./list-files";
-
-const Treemap = dynamic(() => import("@/ui/treemap"), { ssr: false });
 
 /** A folder in which this share of edits, or more, breaks something gets the full colour. */
 const HOTTEST_RATE = 0.2;

@@ -162,6 +162,9 @@ describe("the hook", () => {
         1,
         false,
       ]);
+      await page.goto("/commands");
+      await page.getByRole("link", { name: "1 waiting" }).click();
+      await page.getByRole("link", { name: "GH_TOKEN" }).click();
       await page.getByRole("button", { name: "Allow once" }).click();
       await see(page.getByRole("heading", { name: "Allowed once" })).toBeVisible();
       expect((await hook).answer.hookSpecificOutput.decision).toEqual({ behavior: "allow" });

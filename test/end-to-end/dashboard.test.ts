@@ -84,6 +84,62 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await see(page.getByRole("dialog").locator("pre").first()).toHaveText(`echo ${MARKUP}`);
   });
 
+  test("a page asks for its data before its scripts load, once, and in the browser's time zone", async () => {
+    const storageState = await page.context().storageState();
+    const other = await browser.newPage(server.url, { storageState, timezoneId: "Asia/Tokyo" });
+    const asked: string[] = [];
+    other.on("request", (request) => asked.push(request.url().replace(server.url, "")));
+    const overviews = () => asked.filter((url) => url.startsWith("/api/v1/overview"));
+    let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await other.route("**/*.js", (route) => released.then(() => route.continue()));
+
+    const filters = new URLSearchParams({ branch: `a b&tz=+é"${MARKUP}` }).toString();
+    const expected = [`/api/v1/overview?${filters}&tz=Asia%2FTokyo`];
+    await other.goto(`/?${filters}`, { waitUntil: "commit" });
+    await expect.poll(overviews, { timeout: 20_000 }).toEqual(expected);
+    release();
+    await see(other.getByRole("slider", { name: "Activity" })).toBeVisible();
+    expect(overviews()).toEqual(expected);
+    await other.close();
+  });
+
+  test("a chart tells a bar's figures and opens its events, by pointer and by keyboard", async () => {
+    await page.goto("/");
+    const chart = page.getByRole("slider", { name: "Activity" });
+    await chart.locator("[data-bar]").first().hover();
+    await see(page.getByRole("tooltip")).toContainText("Tool calls 1");
+    await chart.locator("[data-bar]").first().click();
+    await see(page.getByRole("link", { name: "hugo" })).toBeVisible();
+    await see(page.getByText("1 event", { exact: true })).toBeVisible();
+
+    const opened = page.url();
+    await page.mouse.move(0, 0);
+    await page.goBack();
+    await chart.press("Home");
+    await see(chart).toHaveAttribute("aria-valuetext", /Tool calls: 0$/);
+    for (let day = 0; day < 19; day++) await chart.press("ArrowRight");
+    await see(chart).toHaveAttribute("aria-valuetext", /Tool calls: 1$/);
+    await chart.press("Enter");
+    await see(page).toHaveURL(opened);
+  });
+
+  test("the map of folders opens a folder", async () => {
+    await page.goto("/files");
+    await page.getByRole("link", { name: /app\/: 1 break in 1 edit/ }).click();
+    await see(page.getByRole("navigation", { name: "Folder" })).toHaveText("root/app/");
+  });
+
+  test("a machine that has dropped events says so on Coverage", async () => {
+    const recorder = { version: "0.1.0", build: "abc" };
+    await server.post("/events", {
+      events: [],
+      machine: { at: Date.now(), recorder, backlog: 0, dropped: 3, checkouts: [] },
+    });
+    await page.goto("/coverage?show=machine");
+    await see(page.getByRole("row", { name: "3 events dropped" })).toContainText("Has gaps");
+  });
+
   test("a broken file opens its episode and the failing check", async () => {
     await page.goto("/files");
     await cellsOf(page, "Edited files", "app/[id]/page.tsx").first().getByRole("link").click();

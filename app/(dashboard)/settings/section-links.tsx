@@ -9,7 +9,7 @@ interface SectionLinksProps {
 
 export function SectionLinks({ current, sections }: SectionLinksProps) {
   return (
-    <nav aria-label="Settings" className="relative flex gap-1 overflow-x-auto border-b">
+    <nav aria-label="Settings" className="relative flex gap-1 scroll-x [--behind:var(--page)] border-b">
       {sections.map(({ slug, label }) => (
         <Link
           key={slug}
