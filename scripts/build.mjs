@@ -1,8 +1,9 @@
 // @ts-check
 // Builds dist/: the recorder, the server's start-up, and the web app.
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
 import { build } from "esbuild";
 import { buildRecorder } from "./build-recorder.mjs";
 
@@ -36,6 +37,11 @@ cpSync("public", "dist/web/public", { recursive: true });
 
 await buildRecorder("dist/hookline.mjs");
 cpSync("dist/hookline.mjs", "dist/web/public/hookline.mjs");
+
+// A first start unpacks this. Running initdb there would take seconds, and twice the memory of the server.
+const empty = await PGlite.create();
+writeFileSync("dist/empty-database.tar.gz", Buffer.from(await (await empty.dumpDataDir("gzip")).arrayBuffer()));
+await empty.close();
 
 for (const old of readdirSync("dist").filter((name) => /^(chunk|command)-/.test(name))) rmSync(`dist/${old}`);
 await build({

@@ -1,10 +1,11 @@
 /** Runs PGlite, which blocks its thread, and serves it on one private socket. */
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync } from "node:fs";
 import { once } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
 import type { EmbeddedPaths } from "./embedded";
+import { createDatabase } from "./embedded-create";
 import { shortPath } from "./folder-socket";
 
 interface NodeFileSystem {
@@ -32,15 +33,6 @@ async function openDurably(folder: string): Promise<PGlite> {
     return 0;
   };
   return database;
-}
-
-/** Made aside and then moved in, so that a first start cut short leaves no half database. */
-async function createDatabase(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  mkdirSync(draft, { mode: 0o700 });
-  await (await openDurably(draft)).close();
-  renameSync(draft, folder);
 }
 
 if (!parentPort) throw new Error("This file runs as a worker.");
