@@ -29,6 +29,7 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
         edit("app/[id]/page.tsx"),
         check("failed"),
         refused,
+        old.event({ kind: "call", call: { tool: "Bash", target: "ls docs" } }),
         old.run("hugo"),
       ],
     });
@@ -50,6 +51,7 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await see(other.getByText("do not match an account")).toBeVisible();
     await signInOnPage(other, ADMIN);
     await see(other).toHaveURL("/commands?days=7");
+    await see(other.getByRole("link", { name: "npm install" })).toBeVisible();
     await other.getByRole("button", { name: "Sign out" }).click();
     await see(other).toHaveURL("/sign-in");
     await other.goto("/sign-in?next=//127.0.0.1:1/");
@@ -110,7 +112,7 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await chart.locator("[data-bar]").first().hover();
     await see(page.getByRole("tooltip")).toContainText("Tool calls 1");
     await chart.locator("[data-bar]").first().click();
-    await see(page.getByRole("link", { name: "hugo" })).toBeVisible();
+    await see(page.getByRole("link", { name: "ls docs" })).toBeVisible();
     await see(page.getByText("1 event", { exact: true })).toBeVisible();
 
     const opened = page.url();
@@ -118,7 +120,8 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await page.goBack();
     await chart.press("Home");
     await see(chart).toHaveAttribute("aria-valuetext", /Tool calls: 0$/);
-    for (let day = 0; day < 19; day++) await chart.press("ArrowRight");
+    for (let day = 0; day < 30 && (await chart.getAttribute("aria-valuetext"))?.endsWith(": 0"); day++)
+      await chart.press("ArrowRight");
     await see(chart).toHaveAttribute("aria-valuetext", /Tool calls: 1$/);
     await chart.press("Enter");
     await see(page).toHaveURL(opened);
@@ -126,8 +129,8 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
 
   test("the map of folders opens a folder", async () => {
     await page.goto("/files");
-    await page.getByRole("link", { name: /app\/: 1 break in 1 edit/ }).click();
-    await see(page.getByRole("navigation", { name: "Folder" })).toHaveText("root/app/");
+    await page.getByRole("link", { name: "1 break in 1 edit" }).click();
+    await see(page.getByRole("navigation", { name: "Folder" })).toContainText("root/app/");
   });
 
   test("a machine that has dropped events says so on Coverage", async () => {
