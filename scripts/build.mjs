@@ -40,7 +40,10 @@ cpSync("dist/hookline.mjs", "dist/web/public/hookline.mjs");
 
 // A first start unpacks this. Running initdb there would take seconds, and twice the memory of the server.
 const empty = await PGlite.create();
-writeFileSync("dist/empty-database.tar.gz", Buffer.from(await (await empty.dumpDataDir("gzip")).arrayBuffer()));
+writeFileSync(
+  "dist/empty-database.tar.gz",
+  Buffer.from(await (await empty.dumpDataDir("gzip")).arrayBuffer()),
+);
 await empty.close();
 
 for (const old of readdirSync("dist").filter((name) => /^(chunk|command)-/.test(name))) rmSync(`dist/${old}`);

@@ -48,7 +48,7 @@ function withFiles(call: Call, commands: Command[], files: LineFileUse[]): Call 
 function readBash(call: Call, source: string): Call {
   const { commands, files, isPartial, line, isCut } = readLine(source, call.place);
   const named = commands.flatMap((command) =>
-    listFileUses(command, call.place).map((use) => ({ ...use, cwd: command.cwd, command })),
+    listFileUses(command, call.place).map((use) => ({ cwd: command.cwd, command, ...use })),
   );
   const judged = isPartial ? "partial" : "whole";
   return withFiles({ ...call, line, isCut, judged }, commands, [...named, ...files]);
@@ -69,7 +69,7 @@ function readInput(call: Call, input: Fields): Call {
   return withFiles(
     described,
     [],
-    listToolUses(tool, input).map((use) => ({ ...use, cwd })),
+    listToolUses(tool, input).map((use) => ({ cwd, ...use })),
   );
 }
 
@@ -77,6 +77,7 @@ export function emptyCall(tool: string, place: Place): Call {
   return {
     tool,
     place,
+    line: undefined,
     commands: [],
     touches: [],
     reads: [],

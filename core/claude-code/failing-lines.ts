@@ -1,5 +1,5 @@
 /** A line of a failed command's output that may be about the failure. */
-interface FailingLine {
+export interface FailingLine {
   text: string;
   /** It reports an error, so a path on it counts even without a position. */
   isError: boolean;

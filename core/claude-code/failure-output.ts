@@ -1,7 +1,7 @@
 import { EVENT_LIMITS } from "../events/schema";
 import { displayPath, isInRepo, type Place, resolvePath } from "../paths";
 import { type FindSpans, redact } from "../redaction";
-import { readFailingLines } from "./failing-lines";
+import { type FailingLine, readFailingLines } from "./failing-lines";
 import { hideLocalPaths } from "./local-paths";
 
 /** Of a longer output, the start and the end are read: that is where tools put their errors. */
@@ -17,6 +17,9 @@ const COLOURS = /\u001b\[[\d;]*[A-Za-z]/g;
 /** A word with an extension. The second group is its position, in any tool's spelling, if it has one. */
 const PATH =
   /(?<![^\s"'`(<=,])((?:[A-Za-z]:)?[^\s"'`<>=,:]{0,300}?[^\s"'`<>=,:./\\(]\.[A-Za-z][A-Za-z0-9+]{0,9})(?:(:\d|:\[\d|\(\d+,\d|::|", line \d)|(?=[\s"'`),:]|\.?$))/g;
+
+/** Few lines have one, and this is far quicker to find out. A file URL may spell it in escapes. */
+const HAS_EXTENSION = /\.[A-Za-z]|file:/;
 
 /** Lines in which a tool says which folder its paths start from. */
 const FOLDER_HINT =
@@ -60,35 +63,60 @@ export function readFailure(
   folders: string[] = [],
   findOwn?: FindSpans,
 ): Failure {
-  const lines = cleanOutput(output).split("\n");
-  const failing = readFailingLines(lines);
+  return new FailureOutput(output, place).read(folders, findOwn);
+}
 
-  // Each path in the repository starts with the root, which may hold spaces that would end a word.
-  const toRootless = hideLocalPaths(place, ROOT_MARK);
-  const candidates = failing.flatMap(({ text: line, isError }) =>
-    [...toRootless(spellOutPaths(line)).matchAll(PATH)]
-      .filter(([, , position]) => isError || position)
-      .map(([, path = "", position]) => `${position ? "+" : "-"}${path}`),
-  );
-  const bases = listBases(lines, place, [
-    ...[...output.slice(-MAX_OUTPUT_LENGTH).matchAll(FAILED_PACKAGE)].map(([, folder = ""]) => folder),
-    ...folders,
-  ]);
-  const paths = [...new Set(candidates)]
-    .slice(0, MAX_CANDIDATES)
-    .flatMap((candidate) => locate(candidate.slice(1), candidate.startsWith("+"), bases, place) ?? []);
+/** A failed command's output, which is gone through once however many of its checks ask about it. */
+export class FailureOutput {
+  readonly text: string;
+  private readonly lines: string[];
+  private readonly failing: FailingLine[];
+  private readonly candidates: string[];
+  private readonly packages: string[];
 
-  const toRelative = hideLocalPaths(place, "");
-  const errors = new Set(failing.filter(({ isQuotable }) => isQuotable).map((line) => line.text.trim()));
-  const excerpt = [...errors]
-    .slice(0, EXCERPT.lines)
-    .map((line) => redact(toRelative(line), findOwn))
-    .map((line) => (line.length > EXCERPT.lineLength ? `${line.slice(0, EXCERPT.lineLength)}…` : line))
-    .join("\n");
-  return {
-    ...(paths.length > 0 && { namedPaths: [...new Set(paths)].slice(0, EVENT_LIMITS.items) }),
-    ...(excerpt && { excerpt }),
-  };
+  constructor(
+    output: string,
+    private readonly place: Place,
+  ) {
+    this.text = cleanOutput(output);
+    this.lines = this.text.split("\n");
+    this.failing = readFailingLines(this.lines);
+    // Each path in the repository starts with the root, which may hold spaces that would end a word.
+    const toRootless = hideLocalPaths(place, ROOT_MARK);
+    const candidates = this.failing.flatMap(({ text: line, isError }) =>
+      HAS_EXTENSION.test(line)
+        ? [...toRootless(spellOutPaths(line)).matchAll(PATH)]
+            .filter(([, , position]) => isError || position)
+            .map(([, path = "", position]) => `${position ? "+" : "-"}${path}`)
+        : [],
+    );
+    this.candidates = [...new Set(candidates)].slice(0, MAX_CANDIDATES);
+    this.packages = [...output.slice(-MAX_OUTPUT_LENGTH).matchAll(FAILED_PACKAGE)].map(
+      ([, folder = ""]) => folder,
+    );
+  }
+
+  namePaths(folders: string[]): string[] {
+    const bases = listBases(this.lines, this.place, [...this.packages, ...folders]);
+    const paths = this.candidates.flatMap(
+      (candidate) => locate(candidate.slice(1), candidate.startsWith("+"), bases, this.place) ?? [],
+    );
+    return [...new Set(paths)].slice(0, EVENT_LIMITS.items);
+  }
+
+  read(folders: string[], findOwn?: FindSpans): Failure {
+    const namedPaths = this.namePaths(folders);
+    const toRelative = hideLocalPaths(this.place, "");
+    const errors = new Set(
+      this.failing.filter(({ isQuotable }) => isQuotable).map(({ text }) => text.trim()),
+    );
+    const excerpt = [...errors]
+      .slice(0, EXCERPT.lines)
+      .map((line) => redact(toRelative(line), findOwn))
+      .map((line) => (line.length > EXCERPT.lineLength ? `${line.slice(0, EXCERPT.lineLength)}…` : line))
+      .join("\n");
+    return { ...(namedPaths.length > 0 && { namedPaths }), ...(excerpt && { excerpt }) };
+  }
 }
 
 /** The folders that a relative path may start from, likeliest first. */

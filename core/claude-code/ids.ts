@@ -4,7 +4,7 @@ import type { HookEvent } from "../events/schema";
 
 /** 32 hex digits that stand for these texts. */
 export function digest(...parts: string[]): string {
-  return bytesToHex(sha256(utf8ToBytes(parts.join("\0")))).slice(0, 32);
+  return bytesToHex(sha256(utf8ToBytes(parts.join("\0"))).subarray(0, 16));
 }
 
 /** The session is left out, because a forked session repeats its parent's calls. */

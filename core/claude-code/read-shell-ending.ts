@@ -6,7 +6,7 @@ import { compileRulePattern } from "../policy/command-pattern";
 import { compileTeamPatterns } from "../redaction";
 import { type Command, isAmong } from "../shell";
 import type { Ending } from "./endings";
-import { cleanOutput, type Failure, readFailure } from "./failure-output";
+import { FailureOutput } from "./failure-output";
 
 /** What a call's ending says of the commands in it: their results, their edits, and the errors of a failure. */
 export function readShellEnding(
@@ -18,10 +18,8 @@ export function readShellEnding(
   const { status, errorClass } = outcome;
   // A command that timed out, or never started, has shown nothing about the code.
   const ending = (status === "ok" || status === "failed") && !errorClass ? status : undefined;
-  const readErrors = (runs: Run[]): Failure =>
-    output === undefined
-      ? {}
-      : readFailure(output, call.place, listFolders(runs), compileTeamPatterns(policy?.redact));
+  let read: FailureOutput | undefined;
+  const readOutput = () => (read ??= new FailureOutput(output ?? "", call.place));
   const patterns = policy?.checks?.flatMap(compileRulePattern) ?? [];
 
   const { runs, edits } = readEndedLine(call, ending, {
@@ -29,11 +27,17 @@ export function readShellEnding(
     readOutput:
       output === undefined
         ? undefined
-        : () => ({ text: cleanOutput(output), namePaths: (failed) => readErrors(failed).namedPaths ?? [] }),
+        : () => ({
+            text: readOutput().text,
+            namePaths: (failed) => readOutput().namePaths(listFolders(failed)),
+          }),
   });
   const failed = runs.filter(({ check, result }) => check && result === "failed");
   // Of a line that succeeded, nothing is kept unless a check in it failed.
-  const errors = status === "failed" || failed.length > 0 ? readErrors([...failed, ...runs]) : {};
+  const errors =
+    status === "failed" || failed.length > 0
+      ? readOutput().read(listFolders([...failed, ...runs]), compileTeamPatterns(policy?.redact))
+      : {};
   if (errors.excerpt && showsFiles(call, runs))
     errors.excerpt = errors.excerpt.match(PRINTERS_OWN_ERROR)?.join("\n");
   return { runs, learned: { ...errors, ...edits } };

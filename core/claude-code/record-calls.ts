@@ -70,11 +70,8 @@ export function recordEnd(
   const call = open && isStale ? open.start.call : describeCall(judged, runs);
   if (open) call.matches = open.start.call.matches;
 
-  const outcome = {
-    ...credit(ending.outcome, { call }, context),
-    ...(payload.duration_ms !== undefined && { durationMs: Math.round(payload.duration_ms) }),
-    ...learned,
-  };
+  const outcome = Object.assign(credit(ending.outcome, { call }, context), learned);
+  if (payload.duration_ms !== undefined) outcome.durationMs = Math.round(payload.duration_ms);
   const judgedBy = open && { policyHash: open.start.policyHash };
   return [makeEvent(payload, { ...context, place }, { kind: "outcome", call, outcome, ...judgedBy })];
 }
@@ -123,5 +120,5 @@ function fingerprintOf({ subagent, call }: HookEvent): string {
 }
 
 function credit(outcome: Outcome, { call }: Pick<HookEvent, "call">, { policy }: RecordingContext): Outcome {
-  return { ...outcome, rule: call && creditRefusal(outcome, call, policy) };
+  return Object.assign({}, outcome, { rule: call && creditRefusal(outcome, call, policy) });
 }

@@ -27,7 +27,7 @@ export interface RecordingContext {
   /** Differs for each run of the hook. It makes the ids of events that have nothing unique. */
   launch: string;
   place: Place;
-  source: Pick<HookEvent, "agentVersion" | "repo" | "branch" | "policyHash">;
+  source: Pick<HookEvent, "agentVersion" | "repo" | "branch" | "policyHash" | "isImported">;
   policy?: Policy;
   engine?: Engine;
   /** The `ask` and `deny` entries in force. Without it, as for a transcript, no call is corrected. */

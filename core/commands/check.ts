@@ -69,6 +69,31 @@ const CONFIGURING = `--reporter -R -c --config --maxWorkers --workers -j --jobs 
   --environment --require -r --retries --configuration --verbosity --mode --log-level --loglevel -W --exclude
   -d -cp -classpath --class-path -sourcepath -I -L --test-reporter --output-format --config-file --cov-fail-under`;
 
+const LIMITING = `${FILTERING} ${NARROWING}`;
+
+const listOptions = (selecting: string) => ({
+  selecting,
+  values: `${selecting} ${CONFIGURING} ${ROOT_OPTIONS} -t --build-arg --platform`,
+});
+
+/** Made once, since a list is looked up by its whole text. */
+const OPTION_LISTS = {
+  // To `docker build`, `-t` is a tag.
+  docker: listOptions(""),
+  npm: listOptions(`${SELECTING} -w`),
+  // `node --test` and `cargo test --workspace` take no value.
+  node: listOptions(SELECTING.replace("--test ", "")),
+  cargo: listOptions(SELECTING.replace("--workspace ", "")),
+  other: listOptions(SELECTING),
+};
+
+function optionListsOf({ name }: Family, { program }: Command) {
+  if (toolOf(program).startsWith("docker")) return OPTION_LISTS.docker;
+  if (name.startsWith("npm ")) return OPTION_LISTS.npm;
+  if (name.startsWith("cargo ")) return OPTION_LISTS.cargo;
+  return name === "node" ? OPTION_LISTS.node : OPTION_LISTS.other;
+}
+
 function findCheckKind({ name }: Family, { args }: Command): Check["kind"] | undefined {
   const flags = args.map(({ text }) => text);
   if (flags.some((flag) => isAmong(flag, "--version --help --watch --init --collect-only --listTests")))
@@ -94,18 +119,12 @@ export function readCheck(
 ): Pick<Run, "check" | "isFiltered"> {
   const kind = findCheckKind(family, command) ?? (isTeamCheck ? "test" : undefined);
   if (!kind) return {};
-  const isNpm = family.name.startsWith("npm ");
-  // To `docker build`, `-t` is a tag.
-  const isDocker = toolOf(command.program).startsWith("docker");
-  // `node --test` and `cargo test --workspace` take no value.
-  const valueless =
-    family.name === "node" ? "--test " : family.name.startsWith("cargo ") ? "--workspace " : "";
-  const selecting = isDocker ? "" : isNpm ? `${SELECTING} -w` : SELECTING.replace(valueless, "");
+  const { selecting, values } = optionListsOf(family, command);
   // A package manager hands what follows `--` to the script, options and all.
   const options = readOptions(
     family.rest.filter(({ text }) => text !== "--"),
     {
-      values: `${selecting} ${CONFIGURING} ${ROOT_OPTIONS} -t --build-arg --platform`,
+      values,
       hasLongSingleDash: true,
     },
   );
@@ -133,6 +152,6 @@ export function readCheck(
   };
   // Within a package, as in `npm test -w web -- cart`, an operand narrows the selection and does not add to it.
   const isInPackage = family.name === "cargo test" || !!family.module || options.values(selecting).length > 0;
-  const isFiltered = options.has(`${FILTERING} ${NARROWING}`) || (isInPackage && operands.length > 0);
+  const isFiltered = options.has(LIMITING) || (isInPackage && operands.length > 0);
   return { check, isFiltered: kind === "test" && isFiltered };
 }

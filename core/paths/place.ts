@@ -16,6 +16,8 @@ export interface Place {
 }
 
 const DRIVE = /^[a-z]:(?:[\\/]|$)/i;
+/** A segment that is empty, `.` or `..`. */
+const UNRESOLVED = /\/\.{0,2}(?:\/|$)/;
 
 export function isWindows(place: Place): boolean {
   return DRIVE.test(place.root) || place.root.startsWith("\\\\") || DRIVE.test(place.home);
@@ -33,6 +35,7 @@ function respellWindowsPath(path: string): string {
 /** The absolute path with forward slashes and no `.` or `..`. A Windows one starts like `C:/`. */
 export function resolvePath(path: string, place: Place, from = place.cwd): string {
   const hasDrives = isWindows(place);
+  if (!hasDrives && path.startsWith("/") && !UNRESOLVED.test(path)) return path;
   const respell = hasDrives ? respellWindowsPath : String;
   let full = respell(path);
   if (full === "~" || full.startsWith("~/")) full = respell(place.home) + full.slice(1);
@@ -49,7 +52,8 @@ export function resolvePath(path: string, place: Place, from = place.cwd): strin
 
 /** The rest of a resolved path below a folder: "" for the folder itself, nothing if it lies elsewhere. */
 export function pathBelow(folder: string, absolute: string, place: Place): string | undefined {
-  const prefix = resolvePath(folder, place).replace(/\/?$/, "/");
+  const resolved = resolvePath(folder, place);
+  const prefix = resolved.endsWith("/") ? resolved : `${resolved}/`;
   const start = `${absolute}/`.slice(0, prefix.length);
   const isBelow = isWindows(place) ? start.toLowerCase() === prefix.toLowerCase() : start === prefix;
   return isBelow ? absolute.slice(prefix.length) : undefined;

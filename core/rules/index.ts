@@ -46,8 +46,9 @@ function find(rule: BuiltinRule, call: Call): Finding[] {
 }
 
 export function runBuiltin(rule: BuiltinRule, call: Call): Finding[] {
-  const byRule = findings.get(call) ?? new Map<BuiltinRule, Finding[]>();
-  const found = byRule.get(rule) ?? find(rule, call);
-  findings.set(call, byRule.set(rule, found));
+  let byRule = findings.get(call);
+  if (!byRule) findings.set(call, (byRule = new Map<BuiltinRule, Finding[]>()));
+  let found = byRule.get(rule);
+  if (!found) byRule.set(rule, (found = find(rule, call)));
   return found;
 }

@@ -4,7 +4,7 @@ import type { Row } from "./row";
 
 /** All that a transcript's rows do not say themselves. */
 export interface Origin extends Pick<RecordingContext, "policy" | "engine"> {
-  source: Pick<RecordingContext["source"], "repo" | "policyHash">;
+  source: Pick<RecordingContext["source"], "repo" | "policyHash" | "isImported">;
   placeOf(cwd: string): Place;
   /** For a subagent's transcript. */
   agentType?: string;
@@ -33,7 +33,9 @@ export function momentOf(row: Row, origin: Origin): Moment {
       place: origin.placeOf(row.cwd),
       // A detached HEAD, and a folder outside git, are both written as the branch "HEAD".
       source: {
-        ...source,
+        repo: source.repo,
+        policyHash: source.policyHash,
+        isImported: source.isImported,
         agentVersion: row.version,
         branch: row.gitBranch === "HEAD" ? undefined : row.gitBranch,
       },

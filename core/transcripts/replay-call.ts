@@ -25,10 +25,12 @@ export function replayCall(call: Moment, result: Block, row: Row): HookEvent[] {
   const open = denied && { ...denied, promptedAt: row.timestamp };
   const ending = wasDenied ? asBatch(call, text) : describeEnding(call, result, text, row);
 
-  const { events } = recordPayload(
-    { ...call.payload, ...ending },
-    { ...call.context, at: row.timestamp, memory: { find: () => open, listOpen: () => [] } },
-  );
+  // On Node 20, a spread that then gains fields has a new shape each time, which slows all that reads it.
+  const { events } = recordPayload(Object.assign({}, call.payload, ending), {
+    ...call.context,
+    at: row.timestamp,
+    memory: { find: () => open, listOpen: () => [] },
+  });
   return events.flatMap((end) => {
     // Today's rules refused nothing back then.
     if (end.outcome?.rule) end.outcome.rule = undefined;

@@ -14,25 +14,27 @@ const LOCAL_COMMAND = /^<(?:command-name|local-command-|bash-)/;
 
 /** Turns the rows of one transcript, in order, into the events that its hooks would have made. */
 export class Replay {
+  private readonly origin: Origin;
   private readonly usage: UsageReader;
   private readonly waiting = new Map<string, Moment & { bytes: number }>();
   private waitingBytes = 0;
   private turn: Pick<Payload, "prompt_id" | "permission_mode"> = {};
   private hasStarted = false;
 
-  constructor(private readonly origin: Origin) {
-    this.usage = new UsageReader(origin);
+  constructor(origin: Origin) {
+    this.origin = { ...origin, source: { ...origin.source, isImported: true } };
+    this.usage = new UsageReader(this.origin);
   }
 
   /** A step may be given more than once, with the same id. */
   read(row: Row, bytes: number): HookEvent[] {
     const events = row.type === "user" ? this.readUser(row) : this.readAssistant(row, bytes);
-    return asImported([...events, ...this.usage.read(row, 0)]);
+    return events.concat(this.usage.read(row, 0));
   }
 
   finish(now: number): HookEvent[] {
     const unanswered = [...this.waiting.keys()].flatMap((id) => this.giveUp(id));
-    return asImported([...unanswered, ...this.usage.finish(now)]);
+    return unanswered.concat(this.usage.finish(now));
   }
 
   private readUser(row: Row): HookEvent[] {
@@ -73,7 +75,7 @@ export class Replay {
     for (const { id, name, input } of uses) {
       if (!id || this.waiting.has(id)) continue;
       const { payload, context } = momentOf(row, this.origin);
-      const use = { ...payload, ...this.turn, tool_use_id: id, tool_name: name, tool_input: input };
+      const use = { tool_use_id: id, tool_name: name, tool_input: input, ...payload, ...this.turn };
       const share = Math.ceil(bytes / uses.length);
       this.waiting.set(id, { payload: use, context, bytes: share });
       this.waitingBytes += share;
@@ -87,7 +89,7 @@ export class Replay {
   /** Nothing, where the hook could not derive the same id: a step is better left out than counted twice. */
   private step(hook_event_name: string, row: Row, fields?: Partial<Payload>): HookEvent[] {
     const { payload, context } = momentOf(row, this.origin);
-    const { events } = recordPayload({ ...payload, ...this.turn, ...fields, hook_event_name }, context);
+    const { events } = recordPayload({ hook_event_name, ...payload, ...this.turn, ...fields }, context);
     return events.flatMap((event) => {
       const id = sharedStepId(event);
       return id ? [{ ...event, id }] : [];
@@ -106,9 +108,4 @@ export class Replay {
     const started = call && replayStart(call);
     return started ? [started.start] : [];
   }
-}
-
-function asImported(events: HookEvent[]): HookEvent[] {
-  for (const event of events) event.isImported = true;
-  return events;
 }

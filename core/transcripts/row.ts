@@ -1,61 +1,70 @@
-import * as v from "valibot";
-import { fieldOf, lenient } from "../claude-code/payload";
+type Fields = Partial<Record<string, unknown>>;
 
-const name = v.pipe(v.string(), v.nonEmpty());
-const text = lenient(name);
-const flag = lenient(v.boolean());
-const anything = v.optional(v.unknown());
+const MAX_TIMESTAMP = Date.UTC(9999, 0);
 
-const blockSchema = v.object({
-  type: text,
-  text,
-  id: text,
-  name: text,
-  input: anything,
-  tool_use_id: text,
-  content: anything,
-  is_error: flag,
-});
+// Clients add and change fields between versions, so a field of another type counts as absent.
+const text = (value: unknown) => (typeof value === "string" && value !== "" ? value : undefined);
+const flag = (value: unknown) => (typeof value === "boolean" ? value : undefined);
+const fields = (value: unknown): Fields | undefined =>
+  typeof value === "object" && value ? value : undefined;
 
-const contentSchema = v.union([
-  v.array(v.fallback(blockSchema, {})),
-  v.pipe(
-    v.string(),
-    v.transform((words): Block[] => [{ type: "text", text: words }]),
-  ),
-]);
+function toBlock(value: unknown) {
+  const block = fields(value) ?? {};
+  return {
+    type: text(block.type),
+    text: text(block.text),
+    id: text(block.id),
+    name: text(block.name),
+    input: block.input,
+    tool_use_id: text(block.tool_use_id),
+    content: block.content,
+    is_error: flag(block.is_error),
+  };
+}
 
-const rowSchema = v.object({
-  type: v.picklist(["user", "assistant"]),
-  timestamp: v.pipe(v.string(), v.transform(Date.parse), v.minValue(0), v.maxValue(Date.UTC(9999, 0))),
-  sessionId: name,
-  cwd: name,
-  gitBranch: text,
-  version: text,
-  agentId: text,
-  promptId: text,
-  /** On a prompt. A fork gives the rows that it copies its own `promptId`, but leaves this one alone. */
-  turnPromptId: text,
-  permissionMode: text,
-  isSidechain: flag,
-  isMeta: flag,
-  isCompactSummary: flag,
-  isApiErrorMessage: flag,
-  permissionDecision: lenient(v.object({ decision: text })),
-  toolDenialKind: text,
-  toolUseResult: anything,
-  message: v.object({
-    id: text,
-    model: text,
-    stop_reason: text,
-    usage: anything,
-    content: v.fallback(contentSchema, []),
-  }),
-});
+function toBlocks(content: unknown): Block[] {
+  if (typeof content === "string") return [toBlock({ type: "text", text: content })];
+  return Array.isArray(content) ? content.map(toBlock) : [];
+}
 
-export type Block = v.InferOutput<typeof blockSchema>;
+/** Not a schema, whose checks took as long as parsing the JSON. */
+function toRow(type: "user" | "assistant", row: Fields) {
+  const [sessionId, cwd, message] = [text(row.sessionId), text(row.cwd), fields(row.message)];
+  const timestamp = Date.parse(text(row.timestamp) ?? "");
+  if (!sessionId || !cwd || !message || !(timestamp >= 0 && timestamp <= MAX_TIMESTAMP)) return undefined;
+  const permission = fields(row.permissionDecision);
+  return {
+    type,
+    timestamp,
+    sessionId,
+    cwd,
+    gitBranch: text(row.gitBranch),
+    version: text(row.version),
+    agentId: text(row.agentId),
+    promptId: text(row.promptId),
+    /** On a prompt. A fork gives the rows that it copies its own `promptId`, but leaves this one alone. */
+    turnPromptId: text(row.turnPromptId),
+    permissionMode: text(row.permissionMode),
+    isSidechain: flag(row.isSidechain),
+    isMeta: flag(row.isMeta),
+    isCompactSummary: flag(row.isCompactSummary),
+    isApiErrorMessage: flag(row.isApiErrorMessage),
+    permissionDecision: permission && { decision: text(permission.decision) },
+    toolDenialKind: text(row.toolDenialKind),
+    toolUseResult: row.toolUseResult,
+    message: {
+      id: text(message.id),
+      model: text(message.model),
+      stop_reason: text(message.stop_reason),
+      usage: message.usage,
+      content: toBlocks(message.content),
+    },
+  };
+}
+
+export type Block = ReturnType<typeof toBlock>;
 /** The fields of a transcript's message row that Hookline reads. */
-export type Row = v.InferOutput<typeof rowSchema>;
+export type Row = NonNullable<ReturnType<typeof toRow>>;
 
 /** Reads one line. `other` is any row that is not a message, and `damaged` a line that cannot be read. */
 export function readRow(line: string): Row | "other" | "damaged" {
@@ -63,9 +72,8 @@ export function readRow(line: string): Row | "other" | "damaged" {
   // Half of a transcript is rows of other types, and parsing them would be wasted.
   if (json.endsWith("}") && !/"type"\s*:\s*"(?:user|assistant)"/.test(json)) return "other";
   try {
-    const value: unknown = JSON.parse(json);
-    const type = fieldOf(value, "type");
-    return type === "user" || type === "assistant" ? v.parse(rowSchema, value) : "other";
+    const row = fields(JSON.parse(json));
+    return row?.type === "user" || row?.type === "assistant" ? (toRow(row.type, row) ?? "damaged") : "other";
   } catch {
     return "damaged";
   }

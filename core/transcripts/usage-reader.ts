@@ -66,7 +66,10 @@ export class UsageReader {
       const { payload, context } = momentOf(row, this.origin);
       this.blank = {
         key,
-        event: makeEvent({ ...payload, hook_event_name: "Stop" }, context, { kind: "usage" }),
+        event: makeEvent({ ...payload, hook_event_name: "Stop" }, context, {
+          kind: "usage",
+          tokens: undefined,
+        }),
       };
     }
     return this.blank.event;

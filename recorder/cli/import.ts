@@ -2,6 +2,7 @@ import { attempt, messageOf } from "../errors";
 import { Delivery } from "../import/delivery";
 import { type Findings, findTranscripts } from "../import/find-transcripts";
 import { Importer } from "../import/importer";
+import { optimiseEarly } from "../import/optimise-early";
 import { adoptUnconnectedEvents } from "../spool/spool-events";
 import { ownCommand } from "../machine/own-command";
 import { rememberPolicy } from "../project/policy-store";
@@ -16,6 +17,7 @@ export const importCommand: Command = {
   summary: "Send this repository's past Claude Code transcripts.",
   async run(args) {
     const { values, positionals } = readArgs(args, { json: { type: "boolean" } }, 1);
+    optimiseEarly();
     const project = requireProject();
     rememberPolicy(project);
     attempt(() => adoptUnconnectedEvents(project));

@@ -33,7 +33,8 @@ export class Delivery {
 
   async spool(): Promise<void> {
     if (this.lines === "") return;
-    if (this.queue.bytes() >= (this.failure ? STOP_AT_BYTES : SEND_AT_BYTES)) await this.send();
+    const isSendDue = this.login && this.queue.bytes() >= (this.failure ? STOP_AT_BYTES : SEND_AT_BYTES);
+    if (isSendDue) await this.send();
     if (this.queue.bytes() >= STOP_AT_BYTES)
       throw new Error(
         "The import stopped early, since the spool is nearly full. Once it is sent, import again.",

@@ -4,7 +4,7 @@ import { attempt, hasCode, messageOf } from "../errors";
 import type { Project } from "../project/project";
 import { withoutPaused } from "../spool/pauses";
 import { originOf } from "../transcripts/origin-of";
-import { streamLines } from "../transcripts/stream-lines";
+import { type Line, streamLineBatches } from "../transcripts/stream-lines";
 import { decodeShortened } from "./decode-shortened";
 import type { Delivery } from "./delivery";
 import { MAX_LINE_BYTES, type Transcript } from "./find-transcripts";
@@ -30,11 +30,8 @@ export class Importer {
   async read({ path, formerRoot }: Transcript): Promise<void> {
     const replay = new Replay(originOf(path, this.project, formerRoot));
     try {
-      for await (const { bytes, start, end } of streamLines(path, MAX_LINE_BYTES)) {
-        this.bytesRead += end - start;
-        this.sweeper.beforeLine(end - start);
-        if (this.add(this.readLine(bytes, replay))) await this.delivery.spool();
-      }
+      for await (const lines of streamLineBatches(path, MAX_LINE_BYTES))
+        if (this.add(lines.flatMap((line) => this.readLine(line, replay)))) await this.delivery.spool();
     } catch (error) {
       // Claude Code deletes old transcripts whenever it starts.
       if (!hasCode(error, "ENOENT")) throw error;
@@ -44,7 +41,9 @@ export class Importer {
     this.counts.transcripts++;
   }
 
-  private readLine(bytes: Buffer | undefined, replay: Replay): HookEvent[] {
+  private readLine({ bytes, start, end }: Line, replay: Replay): HookEvent[] {
+    this.bytesRead += end - start;
+    this.sweeper.beforeLine(end - start);
     if (!bytes) return this.skip("tooLong");
     const line = decodeShortened(bytes);
     if (line.trim() === "") return [];
