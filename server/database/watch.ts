@@ -66,7 +66,12 @@ export async function watchPostgres(url: string, secret: string): Promise<Databa
   const timer = setInterval(() => void ask(), INTERVAL_MS);
   return {
     isUp: () => isUp,
-    wasLost: () => ask().then(() => performance.now() - lostAt < TIMEOUT_MS),
+    async wasLost() {
+      // An answer that is already on its way may be from before the loss.
+      await asking;
+      await ask();
+      return performance.now() - lostAt < TIMEOUT_MS;
+    },
     stop() {
       clearInterval(timer);
       return pool.end();

@@ -11,9 +11,12 @@ export async function answerFault(err: unknown): Promise<Response> {
   return Response.json({ error: "The server failed. Try again; its log has the cause." }, { status: 500 });
 }
 
-/** Prisma's code is for a transaction that timed out. The pool's own timeout has only its words. */
+/** Prisma's code is for a transaction that timed out. The pool's, for a free connection or a new one, have only words. */
 function hasWaitedTooLong(error: unknown): boolean {
-  return errorCode(error) === "P2028" || String(error).includes("timeout exceeded when trying to connect");
+  return (
+    errorCode(error) === "P2028" ||
+    /timeout exceeded when trying to connect|due to connection timeout/.test(String(error))
+  );
 }
 
 function unavailable(error: string): Response {
