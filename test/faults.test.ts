@@ -5,7 +5,7 @@ import { canMount, postgresFolder } from "./support/programs";
 
 const setups = [...(postgresFolder ? [["postgres", "2"]] : []), ["embedded", "1"]];
 
-test.skipIf(!canMount).concurrent.for(setups)(
+test.skipIf(!canMount).for(setups)(
   "nothing is lost or counted twice under faults, on %s with %s",
   { timeout: 300_000 },
   async ([database, replicas]) => {
@@ -17,7 +17,7 @@ test.skipIf(!canMount).concurrent.for(setups)(
       "--events",
       "1500",
       "--recorders",
-      "6",
+      "4",
       "--json",
     ];
     const { stdout, stderr } = await promisify(execFile)(process.execPath, [

@@ -22,8 +22,7 @@ interface Replica {
 export class Cluster {
   /** Those that are ready. */
   readonly replicas = new Set<Replica>();
-  /** All that the replicas have logged. */
-  log = "";
+  private log = "";
   private postgres: Awaited<ReturnType<typeof startPostgres>> | undefined;
   private readonly databaseUrl: string | undefined;
 
@@ -70,6 +69,16 @@ export class Cluster {
       ? new pg.Pool({ connectionString: this.databaseUrl })
       : borrowEmbedded(join(this.folder, "app")).pool;
     return work(async (sql, values) => (await pool.query(sql, values)).rows).finally(() => pool.end());
+  }
+
+  /** The causes of the last answers of 500, or else the end of the replicas' logs. */
+  describeFailures(): string {
+    return (
+      this.log
+        .match(/^.*"A request failed".*$/gm)
+        ?.slice(-5)
+        .join("\n") ?? this.log.slice(-4000)
+    );
   }
 
   async stop(): Promise<void> {

@@ -5,12 +5,13 @@ import type { Query } from "./cluster";
 /** Works out one measure's rollups from its definition and the raw events, with none of the code that keeps them. */
 function expectedRows(name: MeasureName): string {
   const { where, key = "''", keys, part = "''", amount = "NULL", ...kept } = MEASURES[name];
-  // Minutes, whether by repository, and whether for every segment.
+  // Minutes, whether by repository, and in which kinds of segment.
+  const coarse = kept.isUnsegmented ? "{team}" : "{team,filter}";
   const levels = kept.isCharted
-    ? "(1440, true, true), (15, true, false), (15, false, true)"
-    : `(10080, true, ${!kept.isUnsegmented}), (1440, true, ${!kept.isUnsegmented})`;
+    ? `(1440, true, '${coarse}'), (15, true, '{team,repo}'), (15, false, '{team,filter}')`
+    : `(10080, true, '${coarse}'), (1440, true, '${coarse}')`;
   return `
-    SELECT segments.id, minutes, CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
+    SELECT segments.id, minutes, CASE WHEN is_by_repo THEN scopes.repo_id ELSE 0 END,
       date_bin(make_interval(mins => minutes), at, 'epoch'), key, part, count(*)::int, sum(amount),
       ${kept.countsPeople ? "array_agg(DISTINCT scopes.person_id ORDER BY scopes.person_id)" : "'{}'::int[]"}
     FROM (
@@ -21,7 +22,9 @@ function expectedRows(name: MeasureName): string {
     JOIN scopes ON scopes.id = scope_id
     JOIN segments ON (segments.person_id = scopes.person_id) IS NOT FALSE
       AND (segments.folder = scopes.folder) IS NOT FALSE AND (segments.branch = scopes.branch) IS NOT FALSE
-    JOIN (VALUES ${levels}) levels (minutes, is_by_repo, is_segmented) ON is_segmented OR segments.id = 0
+      AND (segments.repo_id = scopes.repo_id) IS NOT FALSE
+    JOIN (VALUES ${levels}) levels (minutes, is_by_repo, kinds)
+      ON CASE WHEN segments.id = 0 THEN 'team' WHEN segments.repo_id IS NULL THEN 'filter' ELSE 'repo' END = ANY (kinds::text[])
     GROUP BY 1, 2, 3, 4, 5, 6`;
 }
 

@@ -42,6 +42,7 @@ export class Machine {
   constructor(
     home: string,
     random: Random,
+    maxBatch: number,
     private readonly ledger: Ledger,
     /** The first is in use, and the rest are for logging in again. */
     readonly tokens: { id: number; text: string }[],
@@ -51,7 +52,7 @@ export class Machine {
     this.bundle = join(this.repo, ".claude/hookline/hookline.mjs");
     const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
     this.env = { NODE_ENV: "production", PATH, HOME: home, CLAUDE_PROJECT_DIR: this.repo };
-    this.agent = playAgent(random, this.repo, home);
+    this.agent = playAgent(random, this.repo, home, maxBatch);
   }
 
   get token(): string {

@@ -25,12 +25,16 @@ export const GATES = ["true", "false", "no-such-program"].map((run) => ({
 
 const TURNS_A_SESSION = 10;
 const CALLS_A_TURN = 4;
-const MAX_BATCH = 100;
 const NOT_FOUND = "<tool_use_error>String to replace not found in file.</tool_use_error>";
 
-/** It never ends. */
-export function* playAgent(random: Random, repo: string, home: string): Generator<Step, never> {
-  for (let count = 0; ; count++) yield* new Session(random, repo, home).play(count % 4 === 0);
+/** It never ends. `maxBatch` is the most calls in one `PostToolBatch`. */
+export function* playAgent(
+  random: Random,
+  repo: string,
+  home: string,
+  maxBatch: number,
+): Generator<Step, never> {
+  for (let count = 0; ; count++) yield* new Session(random, repo, home, maxBatch).play(count % 4 === 0);
 }
 
 class Session {
@@ -43,6 +47,7 @@ class Session {
     private readonly random: Random,
     private readonly repo: string,
     home: string,
+    private readonly maxBatch: number,
   ) {
     this.id = this.uuid();
     this.cwd = random.chance(0.3) ? join(repo, "web") : repo;
@@ -103,7 +108,7 @@ class Session {
 
   /** Calls that no other hook reports, so that one append holds many lines. */
   private batch(): Step {
-    const tool_calls = Array.from({ length: this.random.between(2, MAX_BATCH) }, () => {
+    const tool_calls = Array.from({ length: this.random.between(2, this.maxBatch) }, () => {
       if (this.random.chance(0.5))
         return { ...this.use("Edit", { file_path: this.file() }), tool_response: NOT_FOUND };
       const command = `make task-${this.random.between(1, 300)}`;

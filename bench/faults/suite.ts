@@ -29,6 +29,8 @@ const options: Options = JSON.parse(process.argv[3] ?? "");
 const random = seededRandom(options.seed);
 const newRandom = () => seededRandom(random.between(0, 2 ** 31 - 1));
 const machineRounds = Math.max(MIN_MACHINE_ROUNDS, Math.ceil(options.events / EVENTS_A_ROUND.machine));
+// A small run needs enough hooks to reach every measure.
+const maxBatch = Math.min(300, Math.ceil(options.events / 20));
 
 const readSeconds = () => Math.round(process.uptime());
 
@@ -40,11 +42,6 @@ async function addTeam(query: Query): Promise<Machine[]> {
   const people = await query<{ id: number }>(`
     INSERT INTO people (email, name, role, password_hash)
     SELECT n || '@example.com', 'Made-up person ' || n, 'member', '' FROM generate_series(1, ${PEOPLE}) n RETURNING id`);
-  // One of each shape from the start, since a short run is too small to grow any.
-  await query(
-    "INSERT INTO segments (person_id, folder, branch) VALUES ($1, NULL, NULL), (NULL, 'web', NULL), (NULL, NULL, 'topic'), (NULL, '', 'main')",
-    [people[0]?.id],
-  );
   const machines: Machine[] = [];
   for (let index = 0; index < options.recorders; index++) {
     const tokens = [];
@@ -56,10 +53,18 @@ async function addTeam(query: Query): Promise<Machine[]> {
       );
       tokens.push({ id: token?.id ?? 0, text });
     }
-    machines.push(new Machine(join(folder, `home-${index}`), newRandom(), ledger, tokens));
+    machines.push(new Machine(join(folder, `home-${index}`), newRandom(), maxBatch, ledger, tokens));
   }
   return machines;
 }
+
+/** One of each shape before the first event, since a short run is too small to grow any. */
+const addSegments = (query: Query) =>
+  query(`
+    INSERT INTO segments (person_id, folder, branch, repo_id)
+    SELECT * FROM (
+      VALUES ((SELECT max(id) FROM people), NULL, NULL), (NULL, 'web', NULL), (NULL, NULL, 'topic'), (NULL, '', 'main')
+    ) shapes, (VALUES (NULL), ((SELECT min(id) FROM repos))) repos`);
 
 /** The seed fixes which fault strikes which machine after how many events. One target has one fault at a time. */
 function planFaults(machines: Machine[]) {
@@ -128,7 +133,7 @@ async function drain(machine: Machine): Promise<void> {
   if (machine.listSegments().length > 0) await machine.hookline("flush");
 }
 
-process.on("exit", (code) => code !== 0 && console.error(proxy.statuses, cluster.log.slice(-4000)));
+process.on("exit", (code) => code !== 0 && console.error(proxy.statuses, cluster.describeFailures()));
 await Promise.all([cluster.start(), proxy.listen()]);
 const machines = await cluster.inspect(addTeam);
 await Promise.all(
@@ -140,6 +145,7 @@ await Promise.all(
     ),
   ),
 );
+await cluster.inspect(addSegments);
 const fired = await workThroughFaults(machines);
 await Promise.all(machines.map(drain));
 const found = await verify(cluster, ledger, machines);
