@@ -1,8 +1,7 @@
 /** Remote approval with the real recorder, server, client and browser. */
-import { AxeBuilder } from "@axe-core/playwright";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { asBrowser } from "../support/approvals";
-import { see, signInOnPage, startBrowser } from "../support/browser";
+import { findViolations, see, signInOnPage, startBrowser } from "../support/browser";
 import { drive } from "../support/drive-claude.mjs";
 import { randomId } from "../support/events";
 import { Machine } from "../support/machine";
@@ -132,7 +131,7 @@ describe("the hook", () => {
     const browser = await startBrowser();
     try {
       const page = await browser.newPage(server.url, { viewport: { width: 360, height: 700 } });
-      const faults = async () => (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id);
+      const faults = async () => (await findViolations(page)).map(({ id }) => id);
       await page.goto("/settings/notifications");
       await signInOnPage(page, ADMIN);
       await page.getByLabel("Hosts on your own network").fill(receiver.host);

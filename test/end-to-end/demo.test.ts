@@ -1,11 +1,10 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Browser, openPage, see, signInOnPage, startBrowser } from "../support/browser";
-import { chromiumPath, isLong } from "../support/programs";
+import { type Browser, findViolations, openPage, see, signInOnPage, startBrowser } from "../support/browser";
+import { chromiumPath } from "../support/programs";
 import { ADMIN, spawnServe } from "../support/server";
 
 describe("the demo", { timeout: 180_000 }, () => {
@@ -73,8 +72,7 @@ describe("the demo", { timeout: 180_000 }, () => {
     }
 
     async function seriousFaults(page: Page) {
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      return violations
+      return (await findViolations(page))
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => `${id}: ${nodes[0]!.html.slice(0, 160)} ${nodes[0]!.failureSummary}`);
     }
@@ -115,7 +113,7 @@ describe("the demo", { timeout: 180_000 }, () => {
           "/settings/audit",
           "/coverage",
         ];
-        for (const path of pages.filter((_, index) => isLong || colorScheme === "light" || index % 3 === 0)) {
+        for (const path of pages) {
           await openPage(page, path);
           expect.soft(await seriousFaults(page), path).toEqual([]);
           expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(width);

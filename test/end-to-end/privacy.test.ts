@@ -1,8 +1,15 @@
 import { readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Browser, cellsOf, openPage, see, signInOnPage, startBrowser } from "../support/browser";
+import {
+  type Browser,
+  cellsOf,
+  findViolations,
+  openPage,
+  see,
+  signInOnPage,
+  startBrowser,
+} from "../support/browser";
 import { newRepo, newSession } from "../support/events";
 import { Machine } from "../support/machine";
 import { chromiumPath } from "../support/programs";
@@ -37,7 +44,7 @@ describe.skipIf(!chromiumPath)("privacy, in a browser", () => {
 
   const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
   async function expectAccessible() {
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    const violations = await findViolations(page);
     expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
   }
 

@@ -78,7 +78,7 @@ describe("sending", () => {
     server.intercept = ({ path, body }, response) =>
       path === "/api/v1/events" && isRefused(body) && Boolean(response.writeHead(status).end());
     await machine.run("login", server.url, "--token", server.token);
-    const sent = () => server.events.map(({ call }) => call!.target!).sort();
+    const sent = () => server.events.map(({ call }) => String(call!.target)).sort();
     return { machine, server, sent };
   }
 

@@ -225,7 +225,7 @@ describeOnOneDatabase("webhooks", (database) => {
       );
       await query("DELETE FROM jobs WHERE name = 'weekly-digest'");
     });
-    if (replica) await server.stop().then(server.start);
+    await server.stop().then(server.start);
     await expect.poll(() => got.length).toBe(3);
     const bodyOf = (type: string) => got.findLast(({ body }: any) => body.type === type).body;
     expect(bodyOf("block")).toMatchObject({

@@ -1,3 +1,4 @@
+import { AxeBuilder } from "@axe-core/playwright";
 import { type BrowserContextOptions, chromium, expect as expectWeb, type Page } from "@playwright/test";
 import { chromiumPath } from "./programs";
 
@@ -40,6 +41,12 @@ export async function openPage(page: Page, path: string) {
   await page.goto(path);
   await see(page.locator("h1")).toBeVisible();
   await see(page.locator(".motion-safe\\:animate-pulse.block")).toHaveCount(0);
+}
+
+/** What axe finds. Its usual mode opens a second page for the sake of frames, and describes all that passed too. */
+export async function findViolations(page: Page) {
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  return (await axe.analyze()).violations;
 }
 
 export async function createAccount(

@@ -16,8 +16,10 @@ const isIsolated = Object.values(networkInterfaces())
   .every((nic) => nic?.internal);
 
 export { postgresFolder };
+// The headless shell is the same engine without the browser's own windows, which cost more than most pages.
 export const chromiumPath =
-  process.env.CHROMIUM_PATH ?? find(["chromium", "chromium-browser", "google-chrome"]);
+  process.env.CHROMIUM_PATH ??
+  find(["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]);
 export const strace = find(["strace"]);
 export const canRunClient = isIsolated && existsSync("node_modules/@anthropic-ai/claude-code");
 

@@ -4,9 +4,9 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
 import { describe, inject } from "vitest";
+import { borrowEmbedded } from "@/server/database/embedded";
 import { isLong } from "./programs";
 
 export const ADMIN = {
@@ -125,17 +125,19 @@ export async function startServer(
     await running.ready;
   }
 
-  /** Looks into the database itself. The embedded one has to be stopped for that. */
+  /** Looks into the database itself. The embedded one's server waits meanwhile. */
   async function inspect<Result>(work: (query: (sql: string) => Promise<any[]>) => Promise<Result>) {
     if (env.DATABASE_URL)
       return withPostgres(env.DATABASE_URL, (client) => work(async (sql) => (await client.query(sql)).rows));
-    await stop();
-    const embedded = await PGlite.create(join(dataFolder, "postgres"));
+    const { pool } = borrowEmbedded(dataFolder);
+    const client = await pool.connect();
     try {
-      return await work(async (sql) => (await embedded.query(sql)).rows);
+      return await work(async (sql) => (await client.query(sql)).rows);
     } finally {
-      await embedded.close();
-      await start();
+      // The session is the server's too.
+      await client.query("RESET session_replication_role");
+      client.release();
+      await pool.end();
     }
   }
 
