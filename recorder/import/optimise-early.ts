@@ -6,6 +6,6 @@ import { setFlagsFromString } from "node:v8";
  */
 export function optimiseEarly(): void {
   if (!process.versions.node.startsWith("20.")) return;
-  setFlagsFromString("--interrupt-budget=15000");
+  setFlagsFromString("--interrupt-budget=5000");
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 }

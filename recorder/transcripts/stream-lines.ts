@@ -8,7 +8,7 @@ export interface Line {
   end: number;
 }
 
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
 /** A file's lines from an offset, through one buffer. `readline` knows no offsets, and holds a line of any length. */
