@@ -4,7 +4,7 @@ import type { FindSpans, Span } from "@/core/redaction";
 import { SCRUB_LIMITS } from "@/core/privacy-limits";
 
 /** What is kept of a scrubbed string: enough to recognise it, and not the string. */
-interface ScrubMark {
+export interface ScrubMark {
   length: number;
   fingerprint: number;
   salt: string;

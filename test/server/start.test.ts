@@ -132,7 +132,7 @@ describeOnEachDatabase("a first start", (database) => {
 
 describe("the embedded database", () => {
   let server: Server;
-  beforeAll(async () => void (server = await startServer("embedded", undefined, { isFromNothing: true })));
+  beforeAll(async () => void (server = await startServer("embedded")));
   afterAll(() => server.dispose());
 
   test("is private, and refuses a second server", async () => {

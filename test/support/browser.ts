@@ -18,6 +18,8 @@ export async function startBrowser() {
       const context = await browser.newContext({
         baseURL,
         permissions: ["clipboard-read", "clipboard-write"],
+        // With no GPU, each frame of a skeleton's pulse is drawn by the processor.
+        reducedMotion: "reduce",
         ...options,
       });
       const page = await context.newPage();

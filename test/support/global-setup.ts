@@ -1,7 +1,4 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
 import type { TestProject } from "vitest/node";
 import { postgresFolder, startPostgres } from "../../scripts/postgres.mjs";
 import { missing } from "./programs";
@@ -9,8 +6,6 @@ import { missing } from "./programs";
 declare module "vitest" {
   interface ProvidedContext {
     postgresSocketFolder: string | undefined;
-    /** An empty embedded database. Copying it is much quicker than making one. */
-    emptyDatabase: string;
   }
 }
 
@@ -33,11 +28,7 @@ export default async function setup(project: TestProject) {
     throw new Error(`HOOKLINE_TEST_ALL allows no skips.${notice}`);
   const postgres = postgresFolder ? await startTestPostgres() : undefined;
   project.provide("postgresSocketFolder", postgres?.folder);
-  const emptyDatabase = mkdtempSync(join(tmpdir(), "hookline-empty-"));
-  await (await PGlite.create(emptyDatabase)).close();
-  project.provide("emptyDatabase", emptyDatabase);
   return async () => {
-    rmSync(emptyDatabase, { recursive: true });
     await postgres?.stop();
     if (missing.length > 0) console.warn(notice);
   };

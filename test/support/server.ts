@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import pg from "pg";
@@ -76,17 +76,12 @@ export type Server = Awaited<ReturnType<typeof startServer>>;
 export async function startServer(
   database: Database = "embedded",
   variables: Record<string, string> = HEADLESS,
-  { isFromNothing = false } = {},
 ) {
   const folder = mkdtempSync(join(tmpdir(), "hookline-server-"));
   const dataFolder = join(folder, "data");
   const name = `test_${randomBytes(6).toString("hex")}`;
   if (database === "postgres")
     await withPostgres(postgresUrl("postgres"), (client) => client.query(`CREATE DATABASE ${name}`));
-  else if (!isFromNothing) {
-    mkdirSync(dataFolder, { mode: 0o700 });
-    cpSync(inject("emptyDatabase"), join(dataFolder, "postgres"), { recursive: true });
-  }
   const env = { ...variables, DATABASE_URL: database === "postgres" ? postgresUrl(name) : undefined };
 
   let running = spawnServe(["--port", "0", "--data", dataFolder], env);
