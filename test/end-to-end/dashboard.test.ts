@@ -106,6 +106,27 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await other.close();
   });
 
+  test("nothing on the overview moves when its data and fonts come late", async () => {
+    const other = await browser.newPage(server.url, { storageState: await page.context().storageState() });
+    let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await other.route(/woff2|api\/v1/, (route) => released.then(() => route.continue()));
+    await other.goto("/", { waitUntil: "commit" });
+    await other.waitForFunction(() => performance.getEntriesByName("first-contentful-paint").length > 0);
+    release();
+    await see(other.getByRole("slider", { name: "Activity" })).toBeVisible();
+    await see(other.locator("[class*=animate-pulse]")).toHaveCount(0);
+    const shifts = await other.evaluate(async () => {
+      await document.fonts.ready;
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      const observer = new PerformanceObserver(() => {});
+      observer.observe({ type: "layout-shift", buffered: true });
+      return observer.takeRecords().length;
+    });
+    expect(shifts).toBe(0);
+    await other.close();
+  });
+
   test("a chart tells a bar's figures and opens its events, by pointer and by keyboard", async () => {
     await page.goto("/");
     const chart = page.getByRole("slider", { name: "Activity" });
