@@ -7,6 +7,7 @@ interface Moment {
   at: Date;
   sessionId: number;
   scopeId: number;
+  repoId: number;
 }
 export type Edit = Moment & { path: string; isNewFile: boolean };
 export type Sweep = Moment & { change: TreeChange };
@@ -48,7 +49,13 @@ export interface StepRow extends Moment {
 
 /** One call's edits and checks, in the order that its line ran them. */
 export function toSteps(row: StepRow): Step[] {
-  const moment = { id: row.id, at: row.at, sessionId: row.sessionId, scopeId: row.scopeId };
+  const moment = {
+    id: row.id,
+    at: row.at,
+    sessionId: row.sessionId,
+    scopeId: row.scopeId,
+    repoId: row.repoId,
+  };
   const checks = (isEarly: boolean) =>
     (row.checks ?? []).flatMap(({ family, check, result, isFiltered, isBeforeEdits = false }) =>
       check && isBeforeEdits === isEarly

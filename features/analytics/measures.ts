@@ -11,11 +11,12 @@ import type { MeasureName } from "./measure-names";
  * definition, which is why they add up.
  */
 interface Measure {
+  /** Where it names one `kind`, a ragged end of a range is read through the index of hours and kinds. */
   where: string;
   /** What the event is counted under: one key, or an array of them. By default, "". */
   key?: string;
   keys?: string;
-  /** A second dimension. With `keys`, `place` is the key's position. */
+  /** A second dimension. With `keys`, it may use `key`. */
   part?: string;
   /** Summed beside the count: a number, or a list of counters. */
   amount?: string;
@@ -33,10 +34,11 @@ interface Measure {
 const IS_EDIT = `tool IN (${EDIT_TOOLS.map((tool) => `'${tool}'`).join(", ")})`;
 /** A key is part of an index entry, which Postgres limits to about 2,700 bytes. */
 const TARGET = "left(target, 500)";
-const RAN = "status IN ('ok', 'failed', 'backgrounded', 'interrupted')";
+const ENDED = "kind = 'outcome'";
+const RAN = `${ENDED} AND status IN ('ok', 'failed', 'backgrounded', 'interrupted')`;
 
 const withStatus = (status: string) => ({
-  where: `status = '${status}'`,
+  where: `${ENDED} AND status = '${status}'`,
   mark: ["status", status] satisfies Mark,
 });
 
@@ -77,15 +79,15 @@ export const MEASURES: Record<MeasureName, Measure> = {
     ...timed("cardinality(families) = 1"),
   },
   "failed-runs": {
-    where: "status IN ('ok', 'failed') AND failed_families IS NOT NULL",
+    where: `${ENDED} AND status IN ('ok', 'failed') AND failed_families IS NOT NULL`,
     keys: "failed_families",
     keyField: "failed",
   },
   uses: { where: RAN, key: "tool", keyField: "tool", ...timed("true") },
   "failed-uses": { ...withStatus("failed"), key: "tool", keyField: "tool" },
-  edits: { where: "edited_paths IS NOT NULL", keys: "edited_paths", keyField: "edited" },
+  edits: { where: `${ENDED} AND edited_paths IS NOT NULL`, keys: "edited_paths", keyField: "edited" },
   "rejected-edits": {
-    where: `status IN ('rejected', 'failed') AND ${IS_EDIT} AND target IS NOT NULL`,
+    where: `${ENDED} AND status IN ('rejected', 'failed') AND ${IS_EDIT} AND target IS NOT NULL`,
     key: TARGET,
     keyField: "text",
   },
@@ -95,9 +97,13 @@ export const MEASURES: Record<MeasureName, Measure> = {
     where: "kind = 'call' AND rules IS NOT NULL",
     keys: "rules",
     keyField: "rule",
-    part: "CASE WHEN is_imported THEN 'imported' ELSE stages[place] END",
+    part: "CASE WHEN is_imported THEN 'imported' ELSE stages[array_position(rules, key)] END",
   },
-  prompts: { where: "allow_entry IS NOT NULL", key: "allow_entry", keyField: "allow" },
+  prompts: {
+    where: "kind = 'permission-request' AND allow_entry IS NOT NULL",
+    key: "allow_entry",
+    keyField: "allow",
+  },
   risks: {
     where: "builtins IS NOT NULL",
     keys: "builtins",
@@ -124,11 +130,8 @@ export const MEASURES: Record<MeasureName, Measure> = {
   },
 };
 
-function keySource({ key = "''", keys }: Measure): string {
-  return keys
-    ? `unnest(${keys}) WITH ORDINALITY AS k (key, place)`
-    : `LATERAL (SELECT (${key})::text AS key) k`;
-}
+const keySource = ({ key = "''", keys }: Measure) =>
+  `(SELECT ${keys ? `unnest(${keys})` : `(${key})::text`} AS key) k`;
 
 /** To be joined to `events`: one row `(measure, grain, key, part, amount)` for each time that an event counts. */
 export function countedRows(names: readonly MeasureName[]): Sql {

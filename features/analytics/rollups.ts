@@ -40,12 +40,18 @@ function hasKey({ keys }: Detail): Sql {
   return keys.length > MAX_LOOK_UPS ? sql`(${test}) IS TRUE` : test;
 }
 
-function fromRollups(slice: Slice, names: Names, { fromMs, toMs, minutes }: Span, detail: Detail): Sql {
-  const repoId = slice.repoId ?? (minutes === QUARTER && !detail.byRepo ? 0 : undefined);
+function fromRollups(slice: Slice, names: Names, spans: Span[], detail: Detail): Sql {
+  const ranges = spans.flatMap(({ fromMs, toMs, minutes }) => {
+    const segmentId = minutes === QUARTER ? slice.quarterSegmentId : slice.segmentId;
+    const repoId = slice.repoId ?? (minutes === QUARTER && !detail.byRepo ? 0 : undefined);
+    return names.map(
+      (name) => sql`segment_id = ${segmentId} AND minutes = ${minutes} AND measure = ${name}
+        AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)} AND ${repoId === undefined ? sql`repo_id > 0` : sql`repo_id = ${repoId}`}`,
+    );
+  });
+  // For alternatives, Postgres first gathers the rows' places, and then reads each page once.
   return sql`SELECT bucket, repo_id, measure, key, part, count, amount, people FROM rollups
-    WHERE segment_id = ${minutes === QUARTER ? slice.quarterSegmentId : slice.segmentId} AND minutes = ${minutes} AND measure IN (${join(names)})
-      AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)}
-      AND ${repoId === undefined ? sql`repo_id > 0` : sql`repo_id = ${repoId}`} AND ${hasKey(detail)}`;
+    WHERE (${join(ranges, " OR ")}) AND ${hasKey(detail)}`;
 }
 
 function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: Detail): Sql {
@@ -71,11 +77,12 @@ function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: 
  * figures. The measures must be all charted or all not.
  */
 export function measured(slice: Slice, names: Names, detail: Detail = {}): Sql {
-  const queries = listSpans(slice, names[0], detail).map((span) =>
-    span.minutes === undefined
-      ? fromEvents(slice, names, span, detail)
-      : fromRollups(slice, names, span, detail),
-  );
+  const spans = listSpans(slice, names[0], detail);
+  const rolledUp = spans.filter(({ minutes }) => minutes !== undefined);
+  const queries = spans
+    .filter((span) => !rolledUp.includes(span))
+    .map((span) => fromEvents(slice, names, span, detail));
+  if (rolledUp.length > 0) queries.push(fromRollups(slice, names, rolledUp, detail));
   return queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`;
 }
 

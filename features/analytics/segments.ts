@@ -1,4 +1,6 @@
 import { db, idArray, prepared, raw, sql, type Transaction } from "@/server/database";
+import { MEASURE_NAMES } from "./measure-names";
+import { MEASURES } from "./measures";
 import { addToRollups, IS_IN_SEGMENT } from "./write-rollups";
 
 /**
@@ -60,9 +62,14 @@ async function addSegment(segment: Segment): Promise<void> {
       )
       SELECT segments.id AS "segmentId", scopes.person_id AS "personId", array_agg(scopes.id) AS "scopeIds"
       FROM segments JOIN scopes ON ${raw(IS_IN_SEGMENT)} GROUP BY 1, 2`;
+    const measures =
+      segment.repo_id === null ? undefined : MEASURE_NAMES.filter((name) => MEASURES[name].isCharted);
     for (const { scopeIds, ...change } of people)
       await transaction.$executeRaw(
-        addToRollups(sql`(SELECT * FROM events WHERE scope_id = ANY (${idArray(scopeIds)}))`, change),
+        addToRollups(sql`(SELECT * FROM events WHERE scope_id = ANY (${idArray(scopeIds)}))`, {
+          ...change,
+          measures,
+        }),
       );
   });
 }

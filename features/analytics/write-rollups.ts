@@ -1,6 +1,6 @@
 import { raw, type Sql, sql, type Transaction } from "@/server/database";
 import { grainsOf, QUARTER } from "./grains";
-import { MEASURE_NAMES } from "./measure-names";
+import { MEASURE_NAMES, type MeasureName } from "./measure-names";
 import { countedRows, MEASURES } from "./measures";
 
 /** The rows that each kind of segment keeps of each measure: their length, and whether they are by repository. */
@@ -27,18 +27,23 @@ interface Change {
   sign?: 1 | 0 | -1;
   /** By default, every segment that the events are in. */
   segmentId?: number;
+  /** By default, every measure. */
+  measures?: MeasureName[] | undefined;
 }
 
 /** Nearly all batches share some rows, so they take turns at all of them until they commit, and cannot deadlock. */
 const TAKE_TURN = "pg_advisory_xact_lock(5, 0)";
 
 /** A statement that adds the events in `source` to the rollups. */
-export function addToRollups(source: Sql, { personId, sign = 1, segmentId }: Change): Sql {
+export function addToRollups(
+  source: Sql,
+  { personId, sign = 1, segmentId, measures = MEASURE_NAMES }: Change,
+): Sql {
   return sql`
     INSERT INTO rollups (segment_id, minutes, measure, repo_id, bucket, key, part, count, amount, people)
     WITH finest AS MATERIALIZED (
       SELECT measure, date_bin(grain, at, 'epoch') AS bucket, scope_id, key, part, count(*)::int AS count, sum(amount) AS amount
-      FROM ${source} e, ${countedRows(MEASURE_NAMES)} GROUP BY 1, 2, 3, 4, 5
+      FROM ${source} e, ${countedRows(measures)} GROUP BY 1, 2, 3, 4, 5
     ), places AS MATERIALIZED (
       SELECT scopes.id AS scope_id, scopes.repo_id, segments.id AS segment_id,
         CASE WHEN segments.id = 0 THEN 'team' WHEN segments.repo_id IS NULL THEN 'filter' ELSE 'repo' END AS kind

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Blame } from "@/core/episodes";
-import { contains, inSlice, listEntries, sortedPage, toSlice } from "@/features/analytics";
+import { contains, inSlice, listEntries, toSlice } from "@/features/analytics";
 import { db, sql } from "@/server/database";
 import { type List, type Page, queryText } from "@/server/http";
 
@@ -40,20 +40,19 @@ async function listEpisodes(
   query: v.InferOutput<typeof episodesQuerySchema>,
   page: Page,
 ): Promise<List<EpisodeRow>> {
-  const episodes = sql`
-    SELECT path, blame, family, failures, broke_at AS "brokeAt", fixed_at AS "fixedAt",
-      edit_id AS "editId", check_id AS "checkId", fix_id AS "fixId", sessions.key AS session
-    FROM episodes JOIN sessions ON sessions.id = session_id
+  const episodes = sql`episodes
     WHERE ${inSlice(await toSlice(query), "broke_at")} AND (path IS NULL) = ${query.kind === "unattributed"}
       AND ${contains(sql`concat_ws(' ', path, family)`, query.q)} AND (fixed_at IS NULL OR ${query.kind !== "unrepaired"})
       AND ${query.path === undefined ? sql`true` : sql`path = ${query.path}`}`;
-  const list = await sortedPage<EpisodeRow>(episodes, "-brokeAt", `"checkId", path, family`, page);
-  const excerpts = await db().$queryRaw<{ id: string; excerpt: string | null }[]>`
-    SELECT id::text, extra ->> 'excerpt' AS excerpt
-    FROM unnest(${list.rows.map(({ checkId }) => checkId)}::uuid[], ${list.rows.map(({ brokeAt }) => new Date(brokeAt))}::timestamptz[]) AS checks (id, at)
-    JOIN events USING (id, at)`;
-  const excerptOf = new Map(excerpts.map(({ id, excerpt }) => [id, excerpt]));
-  return { ...list, rows: list.rows.map((row) => ({ ...row, excerpt: excerptOf.get(row.checkId) ?? null })) };
+  const newestFirst = sql`broke_at DESC, check_id, path, family`;
+  const [list] = await db().$queryRaw<[List<EpisodeRow>]>`
+    SELECT (SELECT count(*)::int FROM ${episodes}) AS total, coalesce(json_agg(page), '[]') AS rows FROM (
+      SELECT path, blame, family, failures, broke_at AS "brokeAt", fixed_at AS "fixedAt", edit_id AS "editId",
+        check_id AS "checkId", fix_id AS "fixId", (SELECT key FROM sessions WHERE id = session_id) AS session,
+        (SELECT extra ->> 'excerpt' FROM events WHERE id = check_id AND at = broke_at) AS excerpt
+      FROM (SELECT * FROM ${episodes} ORDER BY ${newestFirst} LIMIT ${page.limit} OFFSET ${page.offset}) latest ORDER BY ${newestFirst}
+    ) page`;
+  return list;
 }
 
 export const episodeList = {

@@ -55,17 +55,15 @@ const entries = { ...listEntries, under: v.optional(queryText, "") };
 const filesQuerySchema = v.object({ ...entries, sort: sortSchema("-breaks", FILE_COLUMNS) });
 const foldersQuerySchema = v.object(entries);
 
-/** A query for rows that sum to each file's figures. */
+const isUnder = (column: Sql, under: string) =>
+  under === "" ? sql`true` : sql`starts_with(${column}, ${under})`;
+
+/** A query for rows that sum to each file's edits and breaks. */
 function fileParts(slice: Slice, under: string): Sql {
   return sql`
-    SELECT * FROM (
-      SELECT repo_id AS "repoId", key AS path, CASE measure WHEN 'edits' THEN count ELSE 0 END AS edits,
-        CASE measure WHEN 'edits' THEN 0 ELSE count END AS rejected, 0 AS breaks, NULL::float8 AS repair_ms, NULL::int AS attempts
-      FROM (${measured(slice, ["edits", "rejected-edits"])}) m
-      UNION ALL
-      SELECT repo_id, path COLLATE "C", 0, 0, 1, date_part('epoch', fixed_at - broke_at) * 1000, CASE WHEN fixed_at IS NOT NULL THEN failures END
-      FROM episodes JOIN scopes ON scopes.id = scope_id WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")}
-    ) parts WHERE ${under === "" ? sql`true` : sql`starts_with(path, ${under})`}`;
+    SELECT repo_id AS "repoId", key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m WHERE ${isUnder(sql`key`, under)}
+    UNION ALL
+    SELECT repo_id, path, 0, 1 FROM episodes WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")} AND ${isUnder(sql`path`, under)}`;
 }
 
 export const fileList = {
@@ -73,15 +71,21 @@ export const fileList = {
   columns: FILE_COLUMNS,
   querySchema: filesQuerySchema,
   async load(query: v.InferOutput<typeof filesQuerySchema>, page: Page): Promise<List<FileRow>> {
+    const slice = await toSlice(query);
+    const isWanted = (path: Sql) => sql`${isUnder(path, query.under)} AND ${contains(path, query.q)}`;
     const files = sql`
-      SELECT "repoId", repos.name AS repo, path, edits, rejected AS "rejectedEdits", breaks, breaks - repaired AS unrepaired,
-        round(breaks::float8 / nullif(edits, 0) * 10000) / 10000 AS "breakRate",
+      SELECT repo_id AS "repoId", repos.name AS repo, path, coalesce(edits, 0) AS edits, coalesce(rejected, 0) AS "rejectedEdits",
+        coalesce(breaks, 0) AS breaks, coalesce(breaks - repaired, 0) AS unrepaired,
+        round(coalesce(breaks, 0)::float8 / edits * 10000) / 10000 AS "breakRate",
         round(repair_ms / repaired) AS "repairMs", round(attempts::float8 / repaired * 10) / 10 AS "repairAttempts"
       FROM (
-        SELECT "repoId", path, sum(edits) AS edits, sum(rejected) AS rejected, sum(breaks) AS breaks, count(attempts) AS repaired,
-          sum(repair_ms) AS repair_ms, sum(attempts) AS attempts
-        FROM (${fileParts(await toSlice(query), query.under)}) parts WHERE ${contains(sql`path`, query.q)} GROUP BY 1, 2
-      ) f JOIN repos ON repos.id = "repoId"`;
+        SELECT repo_id, key AS path, sum(count) FILTER (WHERE measure = 'edits') AS edits, sum(count) FILTER (WHERE measure <> 'edits') AS rejected
+        FROM (${measured(slice, ["edits", "rejected-edits"])}) m WHERE ${isWanted(sql`key`)} GROUP BY 1, 2
+      ) edited FULL JOIN (
+        SELECT repo_id, path, count(*) AS breaks, count(fixed_at) AS repaired, date_part('epoch', sum(fixed_at - broke_at)) * 1000 AS repair_ms,
+          sum(failures) FILTER (WHERE fixed_at IS NOT NULL) AS attempts
+        FROM episodes WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")} AND ${isWanted(sql`path`)} GROUP BY 1, 2
+      ) broken USING (repo_id, path) JOIN repos ON repos.id = repo_id`;
     return sortedPage(files, query.sort, `edits DESC, path, "repoId"`, page);
   },
 };

@@ -30,6 +30,7 @@ export async function recomputeEpisodes(transaction: Transaction, changedIds: nu
       session_id: sessionId,
       ordinal,
       scope_id: (edit ?? broke).scopeId,
+      repo_id: (edit ?? broke).repoId,
       path: edit?.path,
       blame,
       family: broke.check.family,

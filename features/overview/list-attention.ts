@@ -64,7 +64,7 @@ function listWorseningFiles(slice: Slice): Promise<Attention["worseningFiles"]> 
     SELECT counted.*, repos.name AS repo FROM (
       SELECT repo_id AS "repoId", path, (count(*) FILTER (WHERE ${isRecent}))::int AS breaks,
         (count(*) FILTER (WHERE NOT ${isRecent}))::int AS "previousBreaks"
-      FROM episodes JOIN scopes ON scopes.id = scope_id
+      FROM episodes
       WHERE path IS NOT NULL AND ${inSlice({ ...slice, fromMs: sliceBefore(slice).fromMs }, "broke_at")} GROUP BY 1, 2
     ) counted JOIN repos ON repos.id = "repoId"
     WHERE breaks >= ${MIN_BREAKS} AND breaks >= "previousBreaks" * 1.5

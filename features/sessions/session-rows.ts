@@ -48,7 +48,7 @@ export async function readSessionRows(ids: number[]): Promise<SessionRow[]> {
           max(at) FILTER (WHERE kind IN ('session-start', 'prompt')) AS resumed_at
         FROM events WHERE session_id = ANY (${ids}::int[]) GROUP BY session_id
       ) counted
-      JOIN sessions s ON s.id = session_id JOIN people ON people.id = s.person_id
+      JOIN sessions s ON s.id = session_id AND s.id = ANY (${ids}::int[]) JOIN people ON people.id = s.person_id
       JOIN scopes ON scopes.id = scope_id JOIN repos ON repos.id = repo_id
       ORDER BY started_at DESC, s.id DESC`,
     sumSessionSpend(ids),

@@ -7,7 +7,6 @@ import {
   draftRule,
   type Finder,
   type Finding,
-  isCovered,
   lookUpCounts,
   MIN_TIMES,
   startingWith,
@@ -43,6 +42,7 @@ function describe(repo: RepoPolicy, example: Switch, failures: number, switches:
     kind: "better-way",
     repo,
     subject: tried,
+    call: { tool: "Bash", facts: example.failure.facts },
     weight: switches,
     title: `Use \`${works}\` in place of \`${tried}\``,
     evidence:
@@ -77,6 +77,6 @@ export async function listBetterWays(slice: Slice, repos: RepoPolicy[]) {
 }
 
 export const findBetterWays: Finder = async (slice, repos) =>
-  (await listBetterWays(slice, repos))
-    .filter(({ repo, example }) => !isCovered(repo, { tool: "Bash", facts: example.failure.facts }))
-    .map(({ repo, example, failures, count }) => describe(repo, example, failures, count));
+  (await listBetterWays(slice, repos)).map(({ repo, example, failures, count }) =>
+    describe(repo, example, failures, count),
+  );

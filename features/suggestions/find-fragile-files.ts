@@ -1,50 +1,57 @@
 import { escapePattern } from "@/core/policy";
-import { inSlice, type Slice } from "@/features/analytics";
+import { inSlice, measured, type Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
-import { db } from "@/server/database";
+import { db, sql } from "@/server/database";
 import { plural } from "@/ui/format";
-import { draftRule, type Finder, isCovered, lookUpCounts, MIN_TIMES, withRepos } from "./finding";
+import { draftRule, type Finder, MIN_TIMES, withRepos } from "./finding";
 
 /** Asking at every edit is worth it only where many of them break something. Repairs count as edits too. */
 const MIN_BREAK_RATE = 0.2;
 
+interface FragileFile {
+  repoId: number;
+  path: string;
+  edits: number;
+  breaks: number;
+  sessions: number;
+  family: string;
+}
+
 /** Files whose edits keep breaking a check, in more than one session. */
 export async function listFragileFiles(slice: Slice, repos: RepoPolicy[]) {
-  const files = await db().$queryRaw<
-    { repoId: number; path: string; breaks: number; sessions: number; family: string }[]
-  >`
-    SELECT repo_id AS "repoId", path, count(*)::int AS breaks, count(DISTINCT session_id)::int AS sessions,
-      mode() WITHIN GROUP (ORDER BY family) AS family
-    FROM episodes JOIN scopes ON scopes.id = scope_id WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")}
-    GROUP BY 1, 2 HAVING count(*) >= ${MIN_TIMES} AND count(DISTINCT session_id) > 1`;
-  const countEdits = await lookUpCounts(
-    slice,
-    "edits",
-    files.map(({ path }) => path),
-  );
-
-  return withRepos(files, repos).flatMap((file) => {
-    const { repo, path, breaks, sessions } = file;
-    const edits = countEdits(repo.id, path);
-    const evidence = `${plural(edits, "edit")} of it broke a check ${plural(breaks, "time")}, in ${plural(sessions, "session")}.`;
-    return edits > 0 && breaks >= edits * MIN_BREAK_RATE ? [{ ...file, evidence }] : [];
-  });
+  const breaks = sql`episodes WHERE ${inSlice(slice, "broke_at")} AND path IS NOT NULL`;
+  const [{ files }] = await db().$queryRaw<[{ files: string }]>`
+    WITH fragile AS MATERIALIZED (
+      SELECT repo_id, path, sum(edits) AS edits FROM (
+        SELECT repo_id, key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m
+        UNION ALL
+        SELECT repo_id, path, 0, 1 FROM ${breaks}
+      ) parts GROUP BY 1, 2 HAVING sum(breaks) >= greatest(${MIN_TIMES}, sum(edits) * ${MIN_BREAK_RATE}::float8) AND sum(edits) > 0
+    )
+    SELECT coalesce(json_agg(file), '[]')::text AS files FROM (
+      SELECT repo_id AS "repoId", path, edits, count(*) AS breaks, count(DISTINCT session_id) AS sessions,
+        mode() WITHIN GROUP (ORDER BY family) AS family
+      FROM fragile JOIN (SELECT * FROM ${breaks}) breaks USING (repo_id, path) GROUP BY 1, 2, 3
+    ) file WHERE sessions > 1`;
+  return withRepos(JSON.parse(files) as FragileFile[], repos).map((file) => ({
+    ...file,
+    evidence: `${plural(file.edits, "edit")} of it broke a check ${plural(file.breaks, "time")}, in ${plural(file.sessions, "session")}.`,
+  }));
 }
 
 export const findFragileFiles: Finder = async (slice, repos) =>
-  (await listFragileFiles(slice, repos))
-    .filter(({ repo, path }) => !isCovered(repo, { tool: "Edit", facts: { writes: [path] } }))
-    .map(({ repo, path, breaks, evidence }) => ({
-      kind: "ask",
-      repo,
-      subject: path,
-      weight: breaks,
-      title: `Ask before changing \`${path}\``,
-      evidence,
-      events: { measure: "edits", key: path },
-      draft: draftRule(repo, `careful ${path.split("/").slice(-2).join(" ")}`, {
-        stage: "ask",
-        write: escapePattern(path),
-        message: "Changes to this file often break a check.",
-      }),
-    }));
+  (await listFragileFiles(slice, repos)).map(({ repo, path, breaks, evidence }) => ({
+    kind: "ask",
+    repo,
+    subject: path,
+    call: { tool: "Edit", facts: { writes: [path] } },
+    weight: breaks,
+    title: `Ask before changing \`${path}\``,
+    evidence,
+    events: { measure: "edits", key: path },
+    draft: draftRule(repo, `careful ${path.split("/").slice(-2).join(" ")}`, {
+      stage: "ask",
+      write: escapePattern(path),
+      message: "Changes to this file often break a check.",
+    }),
+  }));

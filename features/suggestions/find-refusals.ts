@@ -5,6 +5,7 @@ import { sql } from "@/server/database";
 import { plural } from "@/ui/format";
 import { countCalls } from "./count-calls";
 import {
+  type CountedCall,
   countKeys,
   draftRule,
   type Finder,
@@ -33,11 +34,7 @@ export const findRefusals: Finder = async (slice, repos) => {
   const frequent = (await countKeys(slice, "refusals", { part: "person" })).filter(
     ({ key, count }) => count >= MIN_TIMES && !key.startsWith("rule:"),
   );
-  if (frequent.length === 0) return [];
-  const refusedIn = await countCalls(
-    slice,
-    sql`status = 'refused' AND refused_by = 'person' AND refused_rule IS NULL`,
-  );
+  let refusedIn: Map<number, CountedCall[]> | undefined;
 
   const findings: Finding[] = [];
   for (const { matcher, doing, wentAhead } of SUBJECTS) {
@@ -55,6 +52,10 @@ export const findRefusals: Finder = async (slice, repos) => {
     for (const { repo, key, name, count } of candidates) {
       const allowed = countAllowed?.(repo.id, name) ?? 0;
       if (allowed > count) continue;
+      refusedIn ??= await countCalls(
+        slice,
+        sql`status = 'refused' AND refused_by = 'person' AND refused_rule IS NULL`,
+      );
       const matchers: RuleMatchers = {
         [matcher]: matcher === "command" ? startingWith(name.split(" ")) : escapePattern(name),
       };

@@ -13,6 +13,8 @@ export interface Finding extends Pick<Suggestion, "kind" | "title" | "evidence" 
   repo: RepoPolicy;
   /** What it is about. With the kind and the repository, this makes its key. */
   subject: string;
+  /** If an active rule matches this, there is nothing to suggest. */
+  call?: StoredCall;
   weight: number;
 }
 

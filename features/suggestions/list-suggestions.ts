@@ -8,7 +8,11 @@ import { findBetterWays } from "./find-better-ways";
 import { findFragileFiles } from "./find-fragile-files";
 import { findRefusals } from "./find-refusals";
 import { findRisks } from "./find-risks";
+import { isCovered } from "./finding";
 import { type Suggestion, SUGGESTION_KINDS } from "./types";
+
+/** An inbox is worked from the top, and the next ones appear as these are drafted or dismissed. */
+const MAX_OF_A_KIND = 50;
 
 const FINDERS = [findRisks, findRefusals, findBetterWays, findFragileFiles, findAllowances];
 
@@ -24,24 +28,32 @@ export async function listSuggestions({
   const slice = await toSlice(filters);
   const repos = await listRepoPolicies(filters.repo);
   const findings = (await Promise.all(FINDERS.map((find) => find(slice, repos)))).flat();
-  const rows = findings
-    .sort(
-      (a, b) =>
-        SUGGESTION_KINDS.indexOf(a.kind) - SUGGESTION_KINDS.indexOf(b.kind) ||
-        b.weight - a.weight ||
-        a.repo.id - b.repo.id ||
-        a.subject.localeCompare(b.subject),
-    )
-    .map(({ kind, repo, subject, title, evidence, events, draft }) => ({
-      key: digest(kind, repo.key, subject),
-      kind,
-      repoId: repo.id,
-      repo: repo.name,
-      title,
-      evidence,
-      events: { repo: repo.id, ...events },
-      draft,
-    }));
-  const dismissedKeys = await listDismissedKeys(rows.map(({ key }) => key));
-  return { rows: rows.filter(({ key }) => dismissedKeys.has(key) === (dismissed === "true")) };
+  const ranked = findings
+    .sort((a, b) => b.weight - a.weight || a.repo.id - b.repo.id || a.subject.localeCompare(b.subject))
+    .map((finding) => ({ ...finding, key: digest(finding.kind, finding.repo.key, finding.subject) }));
+  const dismissedKeys = await listDismissedKeys(ranked.map(({ key }) => key));
+  const rows = SUGGESTION_KINDS.flatMap((wanted) => {
+    const shown: Suggestion[] = [];
+    for (const { key, kind, repo, call, title, evidence, events, draft } of ranked) {
+      if (shown.length === MAX_OF_A_KIND) break;
+      if (
+        kind !== wanted ||
+        dismissedKeys.has(key) !== (dismissed === "true") ||
+        (call && isCovered(repo, call))
+      )
+        continue;
+      shown.push({
+        key,
+        kind,
+        repoId: repo.id,
+        repo: repo.name,
+        title,
+        evidence,
+        events: { repo: repo.id, ...events },
+        draft,
+      });
+    }
+    return shown;
+  });
+  return { rows };
 }

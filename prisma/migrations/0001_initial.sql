@@ -191,7 +191,7 @@ CREATE FUNCTION hour_of(at timestamptz) RETURNS timestamptz LANGUAGE sql IMMUTAB
 RETURN date_bin('1 hour', at, 'epoch');
 
 -- Postgres stores a repeated key once, so an index of hours is a quarter the size of one of instants.
-CREATE INDEX events_hour ON events (hour_of(at));
+CREATE INDEX events_hour ON events (hour_of(at), kind);
 CREATE INDEX events_session ON events (session_id, hour_of(at));
 CREATE INDEX events_scope ON events (scope_id);
 CREATE INDEX events_matched ON events (at) WHERE kind = 'call' AND rules IS NOT NULL;
@@ -264,7 +264,8 @@ CREATE TABLE episodes (
   session_id integer NOT NULL,
   ordinal    integer NOT NULL,
   scope_id   integer NOT NULL,
-  path       text,
+  repo_id    integer NOT NULL,
+  path       text COLLATE "C",
   blame      text,
   family     text NOT NULL,
   edit_id    uuid,
