@@ -2,7 +2,7 @@
 import { gzipSync } from "node:zlib";
 
 /** Recorders that are sending at any one moment. */
-export const SENDERS = 4;
+const SENDERS = 4;
 
 /** @typedef {{ person: number, count: number, body: Uint8Array<ArrayBuffer> }} Request */
 

@@ -80,7 +80,7 @@ async function summarise(samples, work) {
 const cell = ({ median, p95 }) => `${Math.round(median)} / ${Math.round(p95)}`;
 
 /** @param {import("./start.mjs").Server} server @param {number} samples Half cover 30 days and half 90.
- * @param {Map<string, number>} baselineMs The mean of the baseline's times over 30 and 90 days. */
+ * @param {Map<string, number>} baselineMs The baseline's time over 90 days, which is also the range of each p95. */
 export async function benchViews(server, samples, baselineMs) {
   console.log(
     `| Median / p95 of ${samples}, ms | ${FILTERS.map(([name]) => name).join(" | ")} | Baseline | × faster |`,

@@ -167,6 +167,12 @@ export function countsToward(name: MeasureName, key?: string, part?: string): Sq
   return conditions.reduce((all, one) => sql`${all} AND ${one}`);
 }
 
+/** A condition on `events` that rules out most of those with none of these keys, before they are taken apart. */
+export function mayHaveKey(name: MeasureName, keys: string[] | undefined): Sql {
+  const column = MEASURES[name].keys;
+  return keys && column ? sql`${raw(column)} && ${keys}::text[]` : sql`true`;
+}
+
 /** What an event is counted under, for a measure with one key to an event. */
 export function keyOf(name: MeasureName): Sql {
   return raw(`(${MEASURES[name].key ?? "''"})::text`);

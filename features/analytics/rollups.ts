@@ -2,7 +2,7 @@ import { db, join, type Sql, sql } from "@/server/database";
 import { inSlice, knownFromMs, type Slice } from "./filters";
 import { cover, grainsOf, QUARTER, type Span } from "./grains";
 import type { MeasureName } from "./measure-names";
-import { countedRows, countsToward, MEASURES } from "./measures";
+import { countedRows, countsToward, mayHaveKey, MEASURES } from "./measures";
 
 type Names = [MeasureName, ...MeasureName[]];
 
@@ -49,14 +49,14 @@ function fromRollups(slice: Slice, names: Names, spans: Span[], detail: Detail):
         AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)} AND ${repoId === undefined ? sql`repo_id > 0` : sql`repo_id = ${repoId}`}`,
     );
   });
-  // For alternatives, Postgres first gathers the rows' places, and then reads each page once.
+  // No segment is -1. Given unlike alternatives, Postgres gathers the rows' places and reads each page once: twice as quick.
   return sql`SELECT bucket, repo_id, measure, key, part, count, amount, people FROM rollups
-    WHERE (${join(ranges, " OR ")}) AND ${hasKey(detail)}`;
+    WHERE (${join(ranges, " OR ")} OR segment_id = -1) AND ${hasKey(detail)}`;
 }
 
 function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: Detail): Sql {
   const counts = join(
-    names.map((name) => sql`(${countsToward(name)})`),
+    names.map((name) => sql`(${countsToward(name)} AND ${mayHaveKey(name, detail.keys)})`),
     " OR ",
   );
   const from = sql`${new Date(fromMs)}::timestamptz`;

@@ -59,7 +59,7 @@ const isUnder = (column: Sql, under: string) =>
   under === "" ? sql`true` : sql`starts_with(${column}, ${under})`;
 
 /** A query for rows that sum to each file's edits and breaks. */
-function fileParts(slice: Slice, under: string): Sql {
+export function fileParts(slice: Slice, under: string): Sql {
   return sql`
     SELECT repo_id AS "repoId", key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m WHERE ${isUnder(sql`key`, under)}
     UNION ALL

@@ -1,7 +1,8 @@
 import { escapePattern } from "@/core/policy";
-import { inSlice, measured, type Slice } from "@/features/analytics";
+import { inSlice, type Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
-import { db, sql } from "@/server/database";
+import { fileParts } from "@/features/files";
+import { db } from "@/server/database";
 import { plural } from "@/ui/format";
 import { draftRule, type Finder, MIN_TIMES, withRepos } from "./finding";
 
@@ -19,19 +20,16 @@ interface FragileFile {
 
 /** Files whose edits keep breaking a check, in more than one session. */
 export async function listFragileFiles(slice: Slice, repos: RepoPolicy[]) {
-  const breaks = sql`episodes WHERE ${inSlice(slice, "broke_at")} AND path IS NOT NULL`;
   const [{ files }] = await db().$queryRaw<[{ files: string }]>`
     WITH fragile AS MATERIALIZED (
-      SELECT repo_id, path, sum(edits) AS edits FROM (
-        SELECT repo_id, key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m
-        UNION ALL
-        SELECT repo_id, path, 0, 1 FROM ${breaks}
-      ) parts GROUP BY 1, 2 HAVING sum(breaks) >= greatest(${MIN_TIMES}, sum(edits) * ${MIN_BREAK_RATE}::float8) AND sum(edits) > 0
+      SELECT "repoId" AS repo_id, path, sum(edits) AS edits FROM (${fileParts(slice, "")}) parts
+      GROUP BY 1, 2 HAVING sum(breaks) >= greatest(${MIN_TIMES}, sum(edits) * ${MIN_BREAK_RATE}::float8) AND sum(edits) > 0
     )
     SELECT coalesce(json_agg(file), '[]')::text AS files FROM (
-      SELECT repo_id AS "repoId", path, edits, count(*) AS breaks, count(DISTINCT session_id) AS sessions,
-        mode() WITHIN GROUP (ORDER BY family) AS family
-      FROM fragile JOIN (SELECT * FROM ${breaks}) breaks USING (repo_id, path) GROUP BY 1, 2, 3
+      SELECT repo_id AS "repoId", path, edits, figures.* FROM fragile, LATERAL (
+        SELECT count(*) AS breaks, count(DISTINCT session_id) AS sessions, mode() WITHIN GROUP (ORDER BY family) AS family
+        FROM episodes WHERE ${inSlice(slice, "broke_at")} AND repo_id = fragile.repo_id AND path = fragile.path
+      ) figures
     ) file WHERE sessions > 1`;
   return withRepos(JSON.parse(files) as FragileFile[], repos).map((file) => ({
     ...file,

@@ -14,7 +14,6 @@ import {
   lookUpCounts,
   MIN_TIMES,
   startingWith,
-  sumCounts,
   withRepos,
 } from "./finding";
 
@@ -60,11 +59,12 @@ export const findRefusals: Finder = async (slice, repos) => {
         [matcher]: matcher === "command" ? startingWith(name.split(" ")) : escapePattern(name),
       };
       const judgeDraft = compileJudge({ id: "draft", stage: "log", ...matchers });
-      const uncovered =
-        refusedIn
-          .get(repo.id)
-          ?.filter((call) => judgeDraft(call).result === "hit" && !isCovered(repo, call)) ?? [];
-      if (sumCounts(uncovered) < MIN_TIMES) continue;
+      let uncovered = 0;
+      const isFrequent = refusedIn.get(repo.id)?.some((call) => {
+        if (judgeDraft(call).result === "hit" && !isCovered(repo, call)) uncovered += call.count;
+        return uncovered >= MIN_TIMES;
+      });
+      if (!isFrequent) continue;
       findings.push({
         kind: "rule",
         repo,

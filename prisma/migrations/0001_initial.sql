@@ -278,6 +278,7 @@ CREATE TABLE episodes (
 );
 
 CREATE INDEX episodes_broke_at ON episodes (broke_at);
+CREATE INDEX episodes_file ON episodes (repo_id, path);
 
 -- US dollars for a million tokens, from a UTC day until the model's next row.
 CREATE TABLE prices (

@@ -4,6 +4,8 @@ import { log } from "../observability/log";
 /** `setUp` is SQL for each new connection. */
 export function createPool(config: pg.PoolConfig, setUp = ""): pg.Pool {
   const pool = new pg.Pool({
+    // A new connection has to plan its statements and map the shared buffers again, which doubles a heavy view's time.
+    idleTimeoutMillis: 15 * 60_000,
     ...config,
     // oxlint-disable-next-line typescript/no-misused-promises -- The pool awaits this, whatever its types say.
     async onConnect(connection) {
