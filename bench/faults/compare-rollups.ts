@@ -1,3 +1,4 @@
+import { MEASURE_IDS } from "@/features/analytics/measure-ids";
 import { MEASURE_NAMES, type MeasureName } from "@/features/analytics/measure-names";
 import { MEASURES } from "@/features/analytics/measures";
 import type { Query } from "./cluster";
@@ -31,7 +32,7 @@ function expectedRows(name: MeasureName): string {
 const storedRows = (name: MeasureName) => `
   SELECT segment_id, minutes::int, repo_id, bucket, key, part, count, amount,
     ARRAY(SELECT id FROM generate_series(0, length(people) - 1) id WHERE get_bit(people, id) = 1)
-  FROM rollups WHERE measure = '${name}'`;
+  FROM rollups WHERE measure = ${MEASURE_IDS[name]}`;
 
 /** Compares every row of every measure and segment, both ways: counts, amounts and people. */
 export async function compareRollups(query: Query) {

@@ -2,7 +2,7 @@
 import { gzipSync } from "node:zlib";
 
 /** Recorders that are sending at any one moment. */
-const SENDERS = 4;
+const SENDERS = 8;
 
 /** @typedef {{ person: number, count: number, body: Uint8Array<ArrayBuffer> }} Request */
 

@@ -70,10 +70,9 @@ export async function toSlice(filters: Filters): Promise<Slice> {
   const segment = (repoId: number | undefined) => sql`(SELECT id FROM segments
     WHERE (person_id, folder, branch, repo_id) IS NOT DISTINCT FROM (${person ?? null}::int, ${folder ?? null}::text, ${branch ?? null}::text, ${repoId ?? null}::int))`;
   const [{ segmentId, repoSegmentId, ids, horizon, end }] = await db().$queryRaw<[Found]>`
-    SELECT id AS "segmentId", ${segment(repo)} AS "repoSegmentId", (SELECT max(at) FROM horizons) AS horizon,
-      greatest(now(), (SELECT max(hour) + '1 hour' FROM session_hours)) AS end,
-      CASE WHEN id IS NULL THEN to_json(ARRAY(${scopes} LIMIT ${MAX_LISTED_SCOPES})) END AS ids
-    FROM (SELECT ${segment(undefined)} AS id OFFSET 0) own`;
+    SELECT *, (SELECT max(at) FROM horizons) AS horizon, greatest(now(), (SELECT max(hour) + '1 hour' FROM session_hours)) AS end,
+      CASE WHEN "repoSegmentId" IS NULL AND "segmentId" IS DISTINCT FROM 0 THEN to_json(ARRAY(${scopes} LIMIT ${MAX_LISTED_SCOPES})) END AS ids
+    FROM (SELECT ${segment(undefined)} AS "segmentId", ${segment(repo)} AS "repoSegmentId" OFFSET 0) own`;
   const horizonMs = horizon?.getTime() ?? -Infinity;
   // A few scopes are best found by their index. For many, IS TRUE has Postgres narrow by time and look each row up.
   const isInScope =

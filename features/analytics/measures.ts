@@ -4,6 +4,7 @@ import { counterList } from "./counters";
 import { histogramOf } from "./durations";
 import type { Search } from "./find-events";
 import type { Mark } from "./marks";
+import { MEASURE_IDS } from "./measure-ids";
 import type { MeasureName } from "./measure-names";
 
 /**
@@ -133,15 +134,15 @@ export const MEASURES: Record<MeasureName, Measure> = {
 const keySource = ({ key = "''", keys }: Measure) =>
   `(SELECT ${keys ? `unnest(${keys})` : `(${key})::text`} AS key) k`;
 
-/** To be joined to `events`: one row `(measure, grain, key, part, amount)` for each time that an event counts. */
-export function countedRows(names: readonly MeasureName[]): Sql {
+/** A query for one row `(measure, at, scope_id, key, part, amount)` for each time that an event of `source` counts. */
+export function countedRows(source: Sql, names: readonly MeasureName[]): Sql {
   const queries = names.map((name) => {
-    const { where, key = "''", keys, part = "''", amount = "NULL", isCharted } = MEASURES[name];
-    return `SELECT '${name}'::text AS measure, interval '${isCharted ? "15 minutes" : "24 hours"}' AS grain,
-      (${keys ? "key" : key})::text COLLATE "C" AS key, (${part})::text COLLATE "C" AS part, (${amount})::numeric AS amount
-      ${keys ? `FROM ${keySource(MEASURES[name])}` : ""} WHERE ${where}`;
+    const { where, key = "''", keys, part = "''", amount = "NULL" } = MEASURES[name];
+    const keyed = `SELECT *, ${keys ? `unnest(${keys})` : `(${key})::text`} AS key FROM source WHERE ${where}`;
+    return `SELECT ${MEASURE_IDS[name]}::smallint AS measure, at, scope_id, key COLLATE "C", (${part})::text COLLATE "C" AS part,
+      (${amount})::numeric AS amount FROM (${keyed}) keyed`;
   });
-  return raw(`LATERAL (${queries.join(" UNION ALL ")}) counted`);
+  return sql`WITH source AS (${source}) ${raw(queries.join(" UNION ALL "))}`;
 }
 
 /** The events behind one of a measure's counts. */

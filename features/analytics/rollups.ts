@@ -1,6 +1,7 @@
-import { db, join, type Sql, sql } from "@/server/database";
+import { db, join, raw, type Sql, sql } from "@/server/database";
 import { inSlice, knownFromMs, type Slice } from "./filters";
 import { cover, grainsOf, QUARTER, type Span } from "./grains";
+import { MEASURE_IDS } from "./measure-ids";
 import type { MeasureName } from "./measure-names";
 import { countedRows, countsToward, mayHaveKey, MEASURES } from "./measures";
 
@@ -45,7 +46,7 @@ function fromRollups(slice: Slice, names: Names, spans: Span[], detail: Detail):
     const segmentId = minutes === QUARTER ? slice.quarterSegmentId : slice.segmentId;
     const repoId = slice.repoId ?? (minutes === QUARTER && !detail.byRepo ? 0 : undefined);
     return names.map(
-      (name) => sql`segment_id = ${segmentId} AND minutes = ${minutes} AND measure = ${name}
+      (name) => sql`segment_id = ${segmentId} AND minutes = ${minutes} AND measure = ${MEASURE_IDS[name]}
         AND bucket >= ${new Date(fromMs)} AND bucket < ${new Date(toMs)} AND ${repoId === undefined ? sql`repo_id > 0` : sql`repo_id = ${repoId}`}`,
     );
   });
@@ -63,12 +64,12 @@ function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: 
   const bucket = MEASURES[names[0]].isCharted
     ? sql`greatest(date_bin('15 minutes', at, 'epoch'), ${from})`
     : from;
-  const inHours = sql`hour_of(at) >= hour_of(${from}) AND hour_of(at) < ${new Date(toMs)}`;
+  const source = sql`SELECT * FROM events WHERE hour_of(at) >= hour_of(${from}) AND hour_of(at) < ${new Date(toMs)}
+    AND ${inSlice({ ...slice, fromMs, toMs }, "at")} AND (${counts})`;
   return sql`
-    SELECT bucket, repo_id, measure COLLATE "C", key, part, count, amount, with_person('', person_id) AS people FROM (
+    SELECT bucket, repo_id, measure, key, part, count, amount, with_person('', person_id) AS people FROM (
       SELECT ${bucket} AS bucket, scope_id, measure, key, part, count(*)::int AS count, sum(amount) AS amount
-      FROM (SELECT * FROM events WHERE ${inHours} AND ${inSlice({ ...slice, fromMs, toMs }, "at")} AND (${counts})) e, ${countedRows(names)}
-      WHERE ${hasKey(detail)} GROUP BY 1, 2, 3, 4, 5
+      FROM (${countedRows(source, names)}) e WHERE ${hasKey(detail)} GROUP BY 1, 2, 3, 4, 5
     ) counted LEFT JOIN scopes ON scopes.id = scope_id`;
 }
 
@@ -83,7 +84,9 @@ export function measured(slice: Slice, names: Names, detail: Detail = {}): Sql {
     .filter((span) => !rolledUp.includes(span))
     .map((span) => fromEvents(slice, names, span, detail));
   if (rolledUp.length > 0) queries.push(fromRollups(slice, names, rolledUp, detail));
-  return queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`;
+  const nameOf = names.map((name) => `WHEN ${MEASURE_IDS[name]} THEN '${name}'`).join(" ");
+  return sql`SELECT bucket, repo_id, CASE measure ${raw(nameOf)} END COLLATE "C" AS measure, key, part, count, amount, people
+    FROM (${queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`}) spans`;
 }
 
 /** One of a measure's counts, or their sum. */

@@ -66,7 +66,7 @@ async function addSegment(segment: Segment): Promise<void> {
       segment.repo_id === null ? undefined : MEASURE_NAMES.filter((name) => MEASURES[name].isCharted);
     for (const { scopeIds, ...change } of people)
       await transaction.$executeRaw(
-        addToRollups(sql`(SELECT * FROM events WHERE scope_id = ANY (${idArray(scopeIds)}))`, {
+        addToRollups(sql`SELECT * FROM events WHERE scope_id = ANY (${idArray(scopeIds)})`, {
           ...change,
           measures,
         }),

@@ -1,5 +1,6 @@
 import { raw, type Sql, sql, type Transaction } from "@/server/database";
 import { grainsOf, QUARTER } from "./grains";
+import { MEASURE_IDS } from "./measure-ids";
 import { MEASURE_NAMES, type MeasureName } from "./measure-names";
 import { countedRows, MEASURES } from "./measures";
 
@@ -7,13 +8,16 @@ import { countedRows, MEASURES } from "./measures";
 const LEVELS = MEASURE_NAMES.flatMap((name) => {
   const { countsPeople = false, isUnsegmented = false } = MEASURES[name];
   const level = (minutes: number, isByRepo: boolean, kinds: string[]) =>
-    kinds.map((kind) => `('${kind}', '${name}', ${minutes}, ${isByRepo}, ${countsPeople})`);
+    kinds.map((kind) => `('${kind}', ${MEASURE_IDS[name]}, ${minutes}, ${isByRepo}, ${countsPeople})`);
   return grainsOf(name).flatMap((minutes) =>
     minutes === QUARTER
       ? [...level(minutes, false, ["team", "filter"]), ...level(minutes, true, ["team", "repo"])]
       : level(minutes, true, isUnsegmented ? ["team"] : ["team", "filter"]),
   );
 }).join(", ");
+
+const CHARTED_IDS = MEASURE_NAMES.filter((name) => MEASURES[name].isCharted).map((name) => MEASURE_IDS[name]);
+const FINEST_GRAIN = `CASE WHEN measure IN (${CHARTED_IDS.join(", ")}) THEN interval '15 minutes' ELSE '24 hours' END`;
 
 /** A condition on `scopes` and `segments`. */
 export const IS_IN_SEGMENT = ["person_id", "folder", "branch", "repo_id"]
@@ -34,7 +38,7 @@ interface Change {
 /** Nearly all batches share some rows, so they take turns at all of them until they commit, and cannot deadlock. */
 const TAKE_TURN = "pg_advisory_xact_lock(5, 0)";
 
-/** A statement that adds the events in `source` to the rollups. */
+/** A statement that adds the events of the query `source` to the rollups. */
 export function addToRollups(
   source: Sql,
   { personId, sign = 1, segmentId, measures = MEASURE_NAMES }: Change,
@@ -42,15 +46,15 @@ export function addToRollups(
   return sql`
     INSERT INTO rollups (segment_id, minutes, measure, repo_id, bucket, key, part, count, amount, people)
     WITH finest AS MATERIALIZED (
-      SELECT measure, date_bin(grain, at, 'epoch') AS bucket, scope_id, key, part, count(*)::int AS count, sum(amount) AS amount
-      FROM ${source} e, ${countedRows(measures)} GROUP BY 1, 2, 3, 4, 5
+      SELECT measure, date_bin(${raw(FINEST_GRAIN)}, at, 'epoch') AS bucket, scope_id, key, part, count(*)::int AS count, sum(amount) AS amount
+      FROM (${countedRows(source, measures)}) counted GROUP BY 1, 2, 3, 4, 5
     ), places AS MATERIALIZED (
       SELECT scopes.id AS scope_id, scopes.repo_id, segments.id AS segment_id,
         CASE WHEN segments.id = 0 THEN 'team' WHEN segments.repo_id IS NULL THEN 'filter' ELSE 'repo' END AS kind
       FROM scopes JOIN segments ON ${raw(IS_IN_SEGMENT)}
       WHERE scopes.id = ANY (ARRAY(SELECT DISTINCT scope_id FROM finest)) AND segments.id = coalesce(${segmentId ?? null}::int, segments.id)
     ), sums AS MATERIALIZED (
-      SELECT segment_id, minutes, measure COLLATE "C", CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
+      SELECT segment_id, minutes, measure, CASE WHEN is_by_repo THEN repo_id ELSE 0 END,
         date_bin(minutes * interval '1 minute', bucket, 'epoch'), key, part, ${raw(`${sign} * sum(count) AS count, ${sign} * sum(amount) AS amount`)},
         CASE WHEN bool_or(counts_people) THEN (SELECT with_person('', ${personId})) END AS people
       FROM finest JOIN places USING (scope_id)
@@ -71,7 +75,7 @@ export async function takeFromRollups(
   personId: number,
 ): Promise<void> {
   const [{ emptied }] = await transaction.$queryRaw<[{ emptied: string | null }]>`
-    WITH removed AS (${removal}), changed AS (${addToRollups(sql`removed`, { personId, sign: -1 })} RETURNING ctid AS place, count)
+    WITH removed AS (${removal}), changed AS (${addToRollups(sql`TABLE removed`, { personId, sign: -1 })} RETURNING ctid AS place, count)
     SELECT array_agg(place)::text AS emptied FROM changed WHERE count = 0`;
   await transaction.$executeRaw`DELETE FROM rollups WHERE ctid = ANY (${emptied}::tid[])`;
 }

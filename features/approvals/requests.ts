@@ -38,7 +38,7 @@ export async function openApproval(actor: Actor, request: ApprovalRequest): Prom
   const { id, session, repo, tool, call, waitSeconds } = request;
   const telling = call.fields.find((field) => TELLING_FIELDS.includes(field.name))?.value ?? "";
   // Only the first line: the rest may be a file's content, and a chat keeps what it is sent.
-  const [start = "", ...rest] = (await loadTeamRedaction([request]))
+  const [start = "", ...rest] = (await loadTeamRedaction([request.repo.key]))
     .redactText(telling, repo.key)
     .split("\n");
   return db().$transaction(async (transaction) => {

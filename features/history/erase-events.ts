@@ -51,7 +51,7 @@ async function removeTraces(personId: number): Promise<void> {
     await transaction.$executeRaw`
       UPDATE rollups SET people = set_bit(people, ${personId}::int, 0)
       WHERE CASE WHEN length(people) > ${personId} THEN get_bit(people, ${personId}::int) = 1 END`;
-    const newer = sql`(SELECT * FROM events WHERE session_id = ANY (ARRAY(SELECT id FROM sessions WHERE person_id = ${personId})))`;
+    const newer = sql`SELECT * FROM events WHERE session_id = ANY (ARRAY(SELECT id FROM sessions WHERE person_id = ${personId}))`;
     await transaction.$executeRaw(addToRollups(newer, { personId, sign: 0 }));
   });
 }

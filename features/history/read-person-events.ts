@@ -7,6 +7,6 @@ import { listSessionPages } from "./session-pages";
 export async function* readPersonEvents(personId: number): AsyncGenerator<HookEvent[]> {
   for await (const ids of listSessionPages(personId))
     yield (await readSessionEvents(db(), ids)).map(
-      ({ repoId: _repoId, tokenId: _tokenId, ...event }) => event,
+      ({ repoId: _repoId, tokenId: _tokenId, isRetimed: _isRetimed, ...event }) => event,
     );
 }

@@ -6,7 +6,7 @@ import { ensureRepos } from "@/features/repos";
 import type { Actor } from "@/server/auth";
 import { db, idArray, prepared } from "@/server/database";
 import { advancePulse } from "./pulse";
-import { readBatch } from "./read-batch";
+import { listRepoKeys, readBatch } from "./read-batch";
 import { storeEvents } from "./store-events";
 
 /** Resolves only after the commit, since the recorder deletes what is acknowledged. */
@@ -14,9 +14,10 @@ export async function ingestBatch(
   actor: Actor,
   { batch, machine, events: inputs }: Batch,
 ): Promise<Acknowledgement> {
-  const { events: received, rejections } = readBatch(inputs, Date.now());
-  const redaction = await loadTeamRedaction(received);
-  const events = received.map(redaction.redact);
+  const { length } = inputs;
+  const redaction = await loadTeamRedaction(listRepoKeys(inputs));
+  // Emptied, since the request would keep them alive, and the collector copying them, until the commit.
+  const { events, rejections } = await readBatch(inputs.splice(0), Date.now(), redaction.redact);
   const repoIds = await ensureRepos(events.map(({ repo }) => repo));
   const stored = await storeEvents(actor, events, repoIds, redaction);
   await storeReport(actor, machine);
@@ -24,7 +25,7 @@ export async function ingestBatch(
   return {
     batch,
     stored,
-    duplicate: inputs.length - stored - rejections.length,
+    duplicate: length - stored - rejections.length,
     rejected: rejections.length,
     rejections,
     unknownPolicies: await findUnknownPolicies(events, repoIds),

@@ -4,7 +4,8 @@ import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
 import { recordSwitches } from "@/features/suggestions";
 import { idArray, prepared, sql, toJson, type Transaction, uuidArray } from "@/server/database";
 import { Contexts } from "./contexts";
-import { type PlacedEvent, toEventRow } from "./event-row";
+import { type EventColumns, type PlacedEvent, toEventRow } from "./event-row";
+import { forEachInTurns } from "./in-turns";
 import { extendScopes } from "./scopes";
 import { SessionHours } from "./session-hours";
 import { extendSessions } from "./sessions";
@@ -28,7 +29,8 @@ export async function insertEvents(
   }
   const { scopeIds, grownIds } = await extendScopes(transaction, personId, events);
   const sessionIds = await extendSessions(transaction, personId, events, scopeIds);
-  const rows = events.map((event, index) => {
+  const rows: EventColumns[] = [];
+  await forEachInTurns(events, (event, index) => {
     const ids = {
       session: sessionIds.get(event.session),
       scope: scopeIds[index],
@@ -36,7 +38,7 @@ export async function insertEvents(
     };
     const row = toEventRow(event, ids);
     hours.add(event, row);
-    return row;
+    rows.push(row);
   });
   await transaction.$executeRaw(prepared`
     WITH contexts AS (${contexts.insertion()}), hours AS (
@@ -64,9 +66,9 @@ export async function insertEvents(
     [Infinity, 0],
   );
   // Finding them by session takes a few look-ups, where their ids would take one each.
-  const stored = sql`(SELECT * FROM events
+  const stored = sql`SELECT * FROM events
     WHERE session_id = ANY (${idArray([...sessionIds.values()])}) AND at >= ${new Date(from)} AND at <= ${new Date(to)}
-      AND hour_of(at) >= hour_of(${new Date(from)}) AND (id IN (SELECT unnest(${uuidArray(events.map(({ id }) => id))}))) IS TRUE)`;
+      AND hour_of(at) >= hour_of(${new Date(from)}) AND (id IN (SELECT unnest(${uuidArray(events.map(({ id }) => id))}))) IS TRUE`;
   await transaction.$executeRaw(prepared`${addToRollups(stored, { personId })}`);
   return grownIds;
 }

@@ -74,6 +74,7 @@ function toEvent(row: Stored): PlacedEvent {
       tokens &&
       (Object.fromEntries(TOKEN_KINDS.map((name, index) => [name, tokens[index]])) as HookEvent["tokens"]),
     isImported: row.is_imported || undefined,
+    isRetimed: row.is_retimed,
     problems,
   };
 }

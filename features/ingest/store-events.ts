@@ -6,12 +6,13 @@ import type { Actor } from "@/server/auth";
 import { db, prepared, reusePlans } from "@/server/database";
 import { noteCheckouts } from "./checkouts";
 import { claimIds } from "./claim-ids";
+import type { ReceivedEvent } from "./event-row";
 import { insertEvents } from "./insert-events";
 
 /** Stores the events that are new, with all that is derived from them, in one transaction, and returns how many. */
 export async function storeEvents(
   actor: Actor,
-  events: HookEvent[],
+  events: ReceivedEvent[],
   repoIds: Map<string, number>,
   redaction: TeamRedaction,
 ): Promise<number> {

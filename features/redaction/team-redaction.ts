@@ -20,8 +20,7 @@ export interface TeamRedaction {
  * The built-in redaction, with the scrubbed strings and the patterns of each repository's published policy. A policy
  * that only some machine has uploaded does not count, or one person could blank everyone's events.
  */
-export async function loadTeamRedaction(items: { repo: { key: string } }[]): Promise<TeamRedaction> {
-  const keys = [...new Set(items.map(({ repo }) => repo.key))];
+export async function loadTeamRedaction(keys: string[]): Promise<TeamRedaction> {
   const [{ marks, published }] = await db().$queryRaw<
     [{ marks: ScrubMark[]; published: RepoPatterns[] }]
   >(prepared`

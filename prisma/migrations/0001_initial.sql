@@ -166,6 +166,8 @@ CREATE TABLE events (
   token_id        integer,
   duration_ms     integer,
   is_imported     boolean NOT NULL,
+  -- Its own time could not be right, so `at` is when it arrived.
+  is_retimed      boolean,
   kind            text NOT NULL,
   status          text,
   detail          text,
@@ -198,6 +200,8 @@ CREATE INDEX events_matched ON events (at) WHERE kind = 'call' AND rules IS NOT 
 CREATE INDEX events_matched_scope ON events (scope_id) WHERE kind = 'call' AND rules IS NOT NULL;
 CREATE INDEX events_risky ON events (at) WHERE builtins IS NOT NULL;
 CREATE INDEX events_unsuccessful ON events (status, at) WHERE status <> 'ok';
+-- Those whose second report may give quite another time, and so name another month.
+CREATE INDEX events_loosely_timed ON events (id) WHERE is_imported OR is_retimed;
 -- Every search reads the whole list of pending entries, so it is kept short.
 CREATE INDEX events_terms ON events USING gin (terms) WITH (gin_pending_list_limit = 1024) WHERE terms IS NOT NULL;
 
@@ -240,14 +244,15 @@ CREATE TABLE erased_events (
   id uuid PRIMARY KEY
 );
 
--- Repository 0 stands for all of them. An amount can hold several counters side by side, 24 digits each.
+-- Repository 0 stands for all of them, and a measure is its id in features/analytics/measure-ids.ts.
+-- An amount can hold several counters side by side, 24 digits each.
 CREATE TABLE rollups (
   bucket     timestamptz(3) NOT NULL,
   segment_id integer NOT NULL,
   repo_id    integer NOT NULL,
   count      integer NOT NULL,
   minutes    smallint NOT NULL,
-  measure    text COLLATE "C" NOT NULL,
+  measure    smallint NOT NULL,
   key        text COLLATE "C" NOT NULL,
   part       text COLLATE "C" NOT NULL,
   amount     numeric,
