@@ -14,9 +14,6 @@ export async function setDismissal(personId: number, dismissal: v.InferOutput<ty
   return dismissal;
 }
 
-export async function listDismissedKeys(keys: string[]): Promise<Set<string>> {
-  const rows = await db().$queryRaw<
-    { key: string }[]
-  >`SELECT key FROM dismissals WHERE key = ANY (${keys}::text[])`;
-  return new Set(rows.map(({ key }) => key));
+export async function listDismissedKeys(): Promise<Set<string>> {
+  return new Set((await db().dismissal.findMany({ select: { key: true } })).map(({ key }) => key));
 }

@@ -33,7 +33,7 @@ export async function listLines({
     .filter(({ line }) => line.length <= MAX_LINE_LENGTH);
   // A rule that was promoted in the range has hits at two stages.
   const distinct = [...groupBy(lines, ({ key }) => key).values()].flatMap(([first]) => first ?? []);
-  const dismissedKeys = await listDismissedKeys(distinct.map(({ key }) => key));
+  const dismissedKeys = await listDismissedKeys();
   const listed = distinct.filter(({ key }) => dismissedKeys.has(key) === (dismissed === "true"));
   if (dismissed === "true") return { rows: listed };
   return {

@@ -27,21 +27,20 @@ export async function listSuggestions({
 }: v.InferOutput<typeof suggestionsQuerySchema>): Promise<{ rows: Suggestion[] }> {
   const slice = await toSlice(filters);
   const repos = await listRepoPolicies(filters.repo);
-  const findings = (await Promise.all(FINDERS.map((find) => find(slice, repos)))).flat();
+  const [dismissedKeys, ...findings] = await Promise.all([
+    listDismissedKeys(),
+    ...FINDERS.map((find) => find(slice, repos)),
+  ]);
   const ranked = findings
-    .sort((a, b) => b.weight - a.weight || a.repo.id - b.repo.id || a.subject.localeCompare(b.subject))
-    .map((finding) => ({ ...finding, key: digest(finding.kind, finding.repo.key, finding.subject) }));
-  const dismissedKeys = await listDismissedKeys(ranked.map(({ key }) => key));
+    .flat()
+    .sort((a, b) => b.weight - a.weight || a.repo.id - b.repo.id || (a.subject < b.subject ? -1 : 1));
   const rows = SUGGESTION_KINDS.flatMap((wanted) => {
     const shown: Suggestion[] = [];
-    for (const { key, kind, repo, call, title, evidence, events, draft } of ranked) {
+    for (const { kind, repo, subject, call, title, evidence, events, draft } of ranked) {
       if (shown.length === MAX_OF_A_KIND) break;
-      if (
-        kind !== wanted ||
-        dismissedKeys.has(key) !== (dismissed === "true") ||
-        (call && isCovered(repo, call))
-      )
-        continue;
+      if (kind !== wanted) continue;
+      const key = digest(kind, repo.key, subject);
+      if (dismissedKeys.has(key) !== (dismissed === "true") || (call && isCovered(repo, call))) continue;
       shown.push({
         key,
         kind,

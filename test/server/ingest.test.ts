@@ -114,6 +114,29 @@ describeOnEachDatabase("ingest", (database) => {
     expect((await list("/events", repo)).total).toBe(2);
   });
 
+  test("an event counts once, even where its two reports name months that are far apart", async () => {
+    const { run } = newSession(newRepo());
+    const longAgo = Date.parse("2025-02-10T00:00:00Z");
+    const reports = [
+      [{ at: longAgo, isImported: true }, {}],
+      [{}, { at: longAgo, isImported: true }],
+      [{ at: longAgo }, { at: 0 }],
+      [{ at: 0 }, { at: longAgo }],
+      [{ at: Date.parse("2025-02-28T23:59:59Z") }, { at: Date.parse("2025-03-01T00:00:01Z") }],
+    ];
+    for (const [first, second] of reports) {
+      const event = run("ls");
+      expect(await server.post("/events", { events: [{ ...event, ...first }] })).toMatchObject({ stored: 1 });
+      expect(await server.post("/events", { events: [{ ...event, ...second }] })).toMatchObject({
+        stored: 0,
+        duplicate: 1,
+      });
+      expect(
+        await server.inspect((query) => query(`SELECT FROM events WHERE id = '${event.id}'`)),
+      ).toHaveLength(1);
+    }
+  });
+
   test("redacts again, and keeps no field that it does not know", async () => {
     const secret = ["ghp", randomId() + "abcd"].join("_");
     const event = {
