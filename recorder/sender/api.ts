@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import * as v from "valibot";
 import { APPROVAL_STATUSES, type ApprovalRequest, type ApprovalStatus } from "@/core/approval/protocol";
 import { TOKEN_KINDS } from "@/core/events/schema";
+import { findExcess } from "@/core/json-limits";
 import type { MachineReport } from "@/core/machine-report";
 import type {
   Acknowledgement,
@@ -27,6 +28,11 @@ export class ServerError extends Error {
   ) {
     super(message);
   }
+}
+
+/** A batch that no Hookline server takes. The recorder sees this for itself, so no proxy can be the cause. */
+export class OverLimitError extends ServerError {
+  override readonly status = 413;
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): error is ServerError {
@@ -90,14 +96,14 @@ export class Api {
   async sendEvents(lines: string[], report?: MachineReport): Promise<Acknowledgement> {
     const batch = Math.random().toString(36).slice(2);
     const machine = report ? `"machine":${JSON.stringify(report)},` : "";
-    const body = gzipSync(`{"batch":"${batch}",${machine}"events":[${lines.join(",")}]}`);
-    // The server hangs up on such a body, and its refusal may be lost with the connection.
-    if (body.length > BATCH_LIMITS.bytes) throw new ServerError("The batch is too large.", 413);
+    const json = Buffer.from(`{"batch":"${batch}",${machine}"events":[${lines.join(",")}]}`);
+    const excess = json.length > BATCH_LIMITS.bytes ? "bytes" : findExcess(json);
+    if (excess) throw new OverLimitError(`It has more ${excess} than a batch may have.`);
     const schema = v.pipe(
       acknowledgementSchema,
       v.check((ack) => ack.batch === batch && ack.stored + ack.duplicate + ack.rejected === lines.length),
     );
-    return this.read(schema, await this.request("POST", "/api/v1/events", body));
+    return this.read(schema, await this.request("POST", "/api/v1/events", gzipSync(json)));
   }
 
   async uploadPolicy(upload: PolicyUpload): Promise<PublishedPolicy> {

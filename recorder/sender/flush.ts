@@ -2,12 +2,14 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Login } from "../machine/logins";
 import type { Queue } from "../spool/queue";
 import { Api, hasStatus, ServerError } from "./api";
-import { lockQueue, sendSegment } from "./send-queue";
+import { lockQueue, type Outcome, sendSegment } from "./send-queue";
 
 /** Long enough for a background sender to finish a batch. */
 const LOCK_TRIES = 40;
 const LOCK_PAUSE_MS = 50;
 const BUSY = { tries: 5, pauseMs: 1000, maxPauseMs: 60_000 } as const;
+/** After so many held lines in a row, the server is taken to refuse them all. */
+const MAX_REFUSALS = 100;
 
 /**
  * Sends a whole queue now, and gives the number of events sent. It waits for a busy server, as a CI machine gets no
@@ -21,16 +23,32 @@ export async function flushQueue(queue: Queue, login: Login, deadline?: AbortSig
     release = lockQueue(queue);
   }
   try {
-    const api = new Api(login, deadline);
-    let total = 0;
-    while (!queue.isEmpty()) total += await outwaitBusy(() => sendSegment(queue, api), deadline);
-    return total;
+    return await sendAll(queue, new Api(login, deadline), deadline);
   } finally {
     release?.();
   }
 }
 
-async function outwaitBusy(send: () => Promise<number>, deadline: AbortSignal | undefined): Promise<number> {
+/** Held lines go last, and are tried until each has been refused with nothing sent in between. */
+async function sendAll(queue: Queue, api: Api, deadline: AbortSignal | undefined): Promise<number> {
+  let total = 0;
+  let refusedInARow = 0;
+  for (;;) {
+    const fresh = queue.nextFreshSegment();
+    const segment = fresh ?? queue.held.nextSegment();
+    if (!segment) return total;
+    const { sent, refusals } = await outwaitBusy(() => sendSegment(queue, segment, api), deadline);
+    total += sent;
+    refusedInARow = fresh || sent > 0 ? 0 : refusedInARow + refusals.length;
+    if (!fresh && refusals[0] && refusedInARow >= Math.min(queue.countEvents(), MAX_REFUSALS))
+      throw refusals[0];
+  }
+}
+
+async function outwaitBusy(
+  send: () => Promise<Outcome>,
+  deadline: AbortSignal | undefined,
+): Promise<Outcome> {
   for (let tries = 1; ; tries++) {
     try {
       return await send();

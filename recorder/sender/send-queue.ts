@@ -4,83 +4,82 @@ import { repoSchema } from "@/core/events/schema";
 import type { MachineReport } from "@/core/machine-report";
 import type { Acknowledgement } from "@/core/protocol";
 import { attempt } from "../errors";
-import { remove } from "../machine/files";
 import { tryLock } from "../machine/pid-lock";
 import { recallPolicy } from "../project/policy-store";
 import { countLoss } from "../spool/counts";
 import { type Queue, readLines } from "../spool/queue";
 import { appendToLog, REJECTED_LOG } from "../spool/rolling-log";
-import { type Api, hasStatus, type ServerError } from "./api";
+import { type Api, hasStatus, OverLimitError, type ServerError } from "./api";
 import { Reporter } from "./reporter";
 
 const BATCH_EVENTS = 1000;
 
 const LOCK_MAX_AGE_MS = 60_000;
 
-/** Answers that say a line is malformed or too large. */
-const NEVER_TAKEN = [400, 413, 422];
-/** A firewall's rule or a fault of the server's may be mended, so such a line is kept. */
-const MAY_PASS = [403, 500];
+/** Answers that one line can cause. Any of them may be a proxy's, or a fault that will be mended, so none costs a line. */
+const REFUSALS = [400, 403, 413, 422, 500];
 /** Bounds the requests to a server that fails on every event. */
-const MAX_FAILED_LINES = 4;
+const MAX_REFUSED_LINES = 4;
 
-/** What goes to the back of the queue, where it holds up nothing. */
-interface Postponed {
-  lines: string[];
-  error?: ServerError;
+export interface Outcome {
+  /** How many events have left the spool. */
+  sent: number;
+  /** One for each line that was refused on its own, and is now held. */
+  refusals: ServerError[];
+}
+
+interface Sending {
+  api: Api;
+  reporter: Reporter;
+  refusals: ServerError[];
+  toHold: string[];
+  hasProbed?: boolean;
 }
 
 export function lockQueue(queue: Queue): (() => void) | undefined {
   return tryLock(join(queue.folder, "sender.lock"), LOCK_MAX_AGE_MS);
 }
 
-/** Sends the oldest segment and deletes it. Gives the number of events sent. */
-export async function sendSegment(queue: Queue, api: Api): Promise<number> {
-  const segment = queue.nextSegment();
-  if (!segment) return 0;
+/** Sends a sealed segment and deletes it. Throws, and leaves it as it is, where the server takes no batch at all. */
+export async function sendSegment(queue: Queue, segment: string, api: Api): Promise<Outcome> {
   const lines = readLines(segment);
   const whole = lines.filter((line) => attempt((): unknown => JSON.parse(line)) !== undefined);
-  const reporter = new Reporter(queue);
-  const postponed: Postponed = { lines: [] };
+  const torn = lines.length - whole.length;
+  const sending: Sending = { api, reporter: new Reporter(queue), refusals: [], toHold: [] };
+  const { reporter, refusals, toHold } = sending;
   for (let start = 0; start < whole.length; start += BATCH_EVENTS) {
     const batch = whole.slice(start, start + BATCH_EVENTS);
-    const report = reporter.prepare(start + batch.length + lines.length - whole.length);
-    await sendBatch(batch, api, postponed, report);
-    reporter.noteSent(report);
+    await sendBatch(batch, sending, reporter.prepare(start + batch.length + torn - toHold.length));
   }
-  if (postponed.error) queue.append(`${postponed.lines.join("\n")}\n`);
-  remove(segment);
-  countLoss("torn", lines.length - whole.length);
-  if (postponed.error) throw postponed.error;
-  return whole.length;
+  if (!queue.settle(segment, toHold)) return { sent: 0, refusals };
+  countLoss("torn", torn);
+  return { sent: whole.length - toHold.length, refusals };
 }
 
 /** A batch that is refused for what it holds is halved, until the lines at fault stand alone. */
-async function sendBatch(
-  lines: string[],
-  api: Api,
-  postponed: Postponed,
-  report?: MachineReport,
-): Promise<void> {
-  // Ahead of those that failed, so that the next try gets further.
-  if (postponed.lines.length >= MAX_FAILED_LINES) return void postponed.lines.unshift(...lines);
+async function sendBatch(lines: string[], sending: Sending, report?: MachineReport): Promise<void> {
+  const { api, reporter, refusals, toHold } = sending;
+  // Ahead of those that were refused, so that the next try gets further.
+  if (refusals.length >= MAX_REFUSED_LINES) return void toHold.splice(-refusals.length, 0, ...lines);
   let acknowledgement: Acknowledgement;
   try {
     acknowledgement = await api.sendEvents(lines, report);
   } catch (error) {
-    if (!hasStatus(error, ...NEVER_TAKEN, ...MAY_PASS)) throw error;
+    if (!hasStatus(error, ...REFUSALS)) throw error;
     // If an empty batch fails too, no line is at fault.
-    await api.sendEvents([]);
-    // The report may be the cause, and must not cost an event.
-    if (report) return sendBatch(lines, api, postponed);
+    if (!sending.hasProbed) await api.sendEvents([]);
+    sending.hasProbed = true;
+    // The report may be the cause, and must not hold up an event.
+    if (report) return sendBatch(lines, sending);
     if (lines.length > 1) {
-      await sendBatch(lines.slice(0, lines.length >> 1), api, postponed);
-      return sendBatch(lines.slice(lines.length >> 1), api, postponed);
+      await sendBatch(lines.slice(0, lines.length >> 1), sending);
+      return sendBatch(lines.slice(lines.length >> 1), sending);
     }
-    if (NEVER_TAKEN.includes(error.status ?? 0)) return setAside(lines[0], error.message);
-    postponed.error = error;
-    return void postponed.lines.push(...lines);
+    if (error instanceof OverLimitError) return setAside(lines[0], error.message);
+    refusals.push(error);
+    return void toHold.push(...lines);
   }
+  reporter.noteSent(report);
   for (const { index, reason } of acknowledgement.rejections) setAside(lines[index], reason);
   for (const unknown of acknowledgement.unknownPolicies) await uploadPolicy(unknown, lines, api);
 }

@@ -1,28 +1,31 @@
-import { closeSync, fstatSync, mkdirSync, openSync, renameSync, rmdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { digest } from "@/core/claude-code";
-import { attempt, hasCode } from "../errors";
-import { ageOf, inPrivateFolder, listFolder, readText, statOf } from "../machine/files";
+import { attempt } from "../errors";
+import { ageOf, claimFile, listFolder, readText, remove } from "../machine/files";
 import { originOf } from "../machine/logins";
 import { privatePath } from "../machine/private-folder";
+import { Lane } from "./lane";
 
-export const SPOOL_LIMITS = { queueBytes: 256 * 1024 * 1024, segmentBytes: 512 * 1024 } as const;
+export const SPOOL_LIMITS = { queueBytes: 256 * 1024 * 1024 } as const;
 
 const SPOOL_FOLDER = privatePath("spool");
-const OPEN_SEGMENT = "open.jsonl";
 
 /** A sealed segment does not change, and the sender counts a long backlog again and again. */
 const sealedCounts = new Map<string, number>();
 
-/**
- * The events that wait for one server, a line each. Hooks append to the open segment with no lock. It is
- * sealed by renaming, and a sealed segment is deleted once the server has acknowledged all of it.
- */
+/** The events that wait for one server, a line each. */
 export class Queue {
-  private readonly openPath: string;
+  readonly fresh: Lane;
+  /** Lines that were refused for a reason that may be mended. Here they hold up no other. */
+  readonly held: Lane;
+  /** Dates the first of them, since each try writes them anew. */
+  private readonly heldSincePath: string;
 
   private constructor(readonly folder: string) {
-    this.openPath = join(folder, OPEN_SEGMENT);
+    this.fresh = new Lane(folder, "");
+    this.held = new Lane(folder, "held-");
+    this.heldSincePath = join(folder, "held-since");
   }
 
   static forServer(origin: string): Queue {
@@ -44,93 +47,78 @@ export class Queue {
 
   /** Throws where the queue is full or cannot be written. */
   append(lines: string): void {
-    if (this.isOpenSegmentFull()) {
+    if (this.fresh.isOpenSegmentFull()) {
       if (this.isFull()) throw new Error("The spool is full.");
-      this.seal();
+      this.fresh.seal();
     }
-    // A segment that was sealed meanwhile may have been sent without these lines. The server drops repeats.
-    while (!this.appendToOpenSegment(lines));
+    this.fresh.append(lines);
+  }
+
+  /**
+   * Deletes a segment that has been sent, and holds those of its lines that were refused, even at the cap. On a full
+   * disk the whole segment is held instead, and the answer is false.
+   */
+  settle(segment: string, refused: string[]): boolean {
+    if (refused.length > 0) {
+      attempt(() => claimFile(this.heldSincePath));
+      try {
+        if (this.held.isOpenSegmentFull()) this.held.seal();
+        this.held.append(`${refused.join("\n")}\n`);
+      } catch {
+        this.held.adopt(segment);
+        return false;
+      }
+    }
+    remove(segment);
+    if (this.held.isEmpty()) remove(this.heldSincePath);
+    return true;
+  }
+
+  /** Once held lines alone fill the queue, the open segment is left to fill up, which is how hooks notice the cap. */
+  nextFreshSegment(): string | undefined {
+    return this.held.bytes() < SPOOL_LIMITS.queueBytes
+      ? this.fresh.nextSegment()
+      : this.fresh.sealedSegments()[0];
   }
 
   isFull(): boolean {
-    return this.isOpenSegmentFull() && this.bytes() >= SPOOL_LIMITS.queueBytes;
+    return this.fresh.isOpenSegmentFull() && this.bytes() >= SPOOL_LIMITS.queueBytes;
   }
 
   isEmpty(): boolean {
     return this.segments().length === 0;
   }
 
-  hasSealedSegment(): boolean {
-    return this.sealedSegments().length > 0;
-  }
-
   bytes(): number {
-    return this.segments().reduce((sum, path) => sum + (statOf(path)?.size ?? 0), 0);
+    return this.held.bytes() + this.fresh.bytes();
   }
 
   countEvents(): number {
-    const sealed = this.sealedSegments();
+    const lanes = [this.held, this.fresh];
+    const sealed = lanes.flatMap((lane) => lane.sealedSegments());
     if (sealedCounts.size > sealed.length * 2) sealedCounts.clear();
     for (const path of sealed) if (!sealedCounts.has(path)) sealedCounts.set(path, readLines(path).length);
-    return sealed.reduce((sum, path) => sum + (sealedCounts.get(path) ?? 0), readLines(this.openPath).length);
+    const open = lanes.flatMap((lane) => readLines(lane.openPath));
+    return sealed.reduce((sum, path) => sum + (sealedCounts.get(path) ?? 0), open.length);
   }
 
-  /** How long ago the oldest segment got its last event. */
+  /** How long ago the oldest segment got its last event, or lines began to be held. */
   waitedMs(): number {
-    const [oldest] = this.segments();
-    return oldest ? ageOf(oldest) : 0;
-  }
-
-  /** The oldest sealed segment. The open one is sealed only when no other waits, so an outage makes few files. */
-  nextSegment(): string | undefined {
-    if (this.segments()[0] === this.openPath) this.seal();
-    return this.sealedSegments()[0];
+    const paths = this.segments();
+    return paths.length > 0 ? Math.max(...[this.heldSincePath, ...paths].map(ageOf)) : 0;
   }
 
   moveTo(other: Queue): void {
     if (this.isEmpty()) return;
-    this.seal();
+    this.fresh.seal();
     mkdirSync(other.folder, { recursive: true, mode: 0o700 });
     // A hook may have opened a new segment meanwhile, whose name is that of the other queue's own.
-    for (const path of this.sealedSegments()) renameSync(path, join(other.folder, basename(path)));
+    for (const path of this.fresh.sealedSegments()) renameSync(path, join(other.folder, basename(path)));
     attempt(() => rmdirSync(this.folder));
   }
 
-  /** Oldest first: sealed names are times, which sort before the open segment's. */
   segments(): string[] {
-    return listFolder(this.folder)
-      .filter((name) => name.endsWith(".jsonl"))
-      .map((name) => join(this.folder, name));
-  }
-
-  private sealedSegments(): string[] {
-    return this.segments().filter((path) => path !== this.openPath);
-  }
-
-  private isOpenSegmentFull(): boolean {
-    return (statOf(this.openPath)?.size ?? 0) >= SPOOL_LIMITS.segmentBytes;
-  }
-
-  private seal(): void {
-    try {
-      renameSync(
-        this.openPath,
-        join(this.folder, `${Date.now()}-${Math.random().toString(36).slice(2)}.jsonl`),
-      );
-    } catch (error) {
-      if (!hasCode(error, "ENOENT")) throw error;
-    }
-  }
-
-  private appendToOpenSegment(lines: string): boolean {
-    const file = inPrivateFolder(this.openPath, () => openSync(this.openPath, "a", 0o600));
-    try {
-      // The newline ends any line that a crash left torn, which would otherwise spoil ours too.
-      writeFileSync(file, `\n${lines}`);
-      return fstatSync(file).ino === statOf(this.openPath)?.ino;
-    } finally {
-      closeSync(file);
-    }
+    return [...this.held.segments(), ...this.fresh.segments()];
   }
 }
 

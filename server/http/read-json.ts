@@ -1,11 +1,8 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { findExcess, JSON_LIMITS } from "@/core/json-limits";
 import { storableJson } from "../database";
 import { errorCode, Refusal } from "../errors";
-
-const MAX_DEPTH = 64;
-/** Three bytes, `{},`, parse to some sixty, so size alone does not bound memory. A full batch is well within this. */
-const MAX_VALUES = 1_000_000;
 
 const tooLarge = (maxBytes: number) =>
   new Refusal(413, `The request's body is over ${maxBytes / 1024} KB. Send less at a time.`);
@@ -44,26 +41,14 @@ export async function readJson(request: Request, maxBytes: number): Promise<unkn
   }
 }
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
-
 /** Refuses, before any of it is built, a value that is nested too deeply or has too many parts. */
 function checkShape(json: Buffer): void {
-  let depth = 0;
-  let values = 0;
-  for (let at = 0; at < json.length; at++) {
-    const byte = json[at];
-    if (byte === QUOTE) {
-      for (at++; at < json.length && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
-    } else if (byte === COMMA) {
-      values++;
-    } else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) {
-      depth--;
-    } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
-      values++;
-      if (++depth > MAX_DEPTH)
-        throw new Refusal(400, `The request's body is nested over ${MAX_DEPTH} levels deep. Flatten it.`);
-    }
-  }
-  if (values > MAX_VALUES)
-    throw new Refusal(413, `The request's body has over ${MAX_VALUES} values. Send less at a time.`);
+  const excess = findExcess(json);
+  if (excess === "levels")
+    throw new Refusal(
+      400,
+      `The request's body is nested over ${JSON_LIMITS.levels} levels deep. Flatten it.`,
+    );
+  if (excess === "values")
+    throw new Refusal(413, `The request's body has over ${JSON_LIMITS.values} values. Send less at a time.`);
 }

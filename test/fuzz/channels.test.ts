@@ -45,7 +45,7 @@ describeOnEachDatabase("a spool's lines", (database) => {
     const damaged = fc
       .sample(mutatedDocument(samples), { ...FUZZ, numRuns: FUZZ.numRuns * 3 })
       .map((line, index) => line.replace(/(?<="id":")[0-9a-f]{8}/, String(index).padStart(8, "0")));
-    // These two get their whole batch refused.
+    // These two are over the limits of a whole batch.
     damaged.push("[".repeat(100) + "]".repeat(100), `[${"0,".repeat(1_000_000)}0]`);
     const last = session.run("the last");
     appendFileSync(machine.privateFiles("spool")[0]!, [...damaged, JSON.stringify(last)].join("\n"));

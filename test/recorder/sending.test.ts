@@ -1,4 +1,4 @@
-import { appendFileSync, truncateSync } from "node:fs";
+import { appendFileSync, rmSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ONE_SHOT, POLICY, SETTINGS } from "./constants";
@@ -54,12 +54,11 @@ describe("sending", () => {
 
   test("a rejected, oversized or torn event is set aside and holds up no other", async () => {
     const [machine, server] = [await installed(undefined, ONE_SHOT), await newServer()];
-    for (const word of ["first", "rejected", "huge"]) await machine.fire(machine.bash(`echo ${word}`));
+    for (const word of ["first", "rejected"]) await machine.fire(machine.bash(`echo ${word}`));
+    appendFileSync(machine.privateFiles("spool")[0]!, `"${"x".repeat(9e6)}"\n`);
     appendFileSync(machine.privateFiles("spool")[0]!, '{"id":"torn');
     await machine.fire(machine.bash("echo last"));
     server.reject = ({ call }) => (call?.target === "echo rejected" ? "Not this one." : undefined);
-    server.intercept = ({ body }, response) =>
-      body.includes("huge") && Boolean(response.writeHead(413).end());
     await machine.run("login", server.url, "--token", server.token);
     await machine.run("flush");
     expect(server.events.map(({ call }) => call!.target)).toEqual(["echo first", "echo last"]);
@@ -67,43 +66,126 @@ describe("sending", () => {
     expect(await machine.run("doctor")).toMatch(/half written: 1[^]*rejected.jsonl: 2/);
   });
 
-  async function spoolFor(words: string[], status: number, isRefused: (body: string) => boolean) {
-    const [machine, server] = [await installed(undefined, ONE_SHOT), await newServer()];
+  /** A stopped machine with a sealed segment for each list of words, and a gateway that refuses some batches. */
+  async function spoolFor(segments: string[][], status: number, isRefused: (body: string) => boolean) {
+    const { machine, server } = await connected();
     await machine.fire(machine.bash("echo WORD"));
-    const [event] = machine.spooled();
-    const lines = words.map((word, index) =>
-      JSON.stringify({ ...event, id: String(index).padStart(32, "0") }).replaceAll("WORD", word),
-    );
-    machine.write(machine.privateFiles("spool")[0]!, lines.join("\n"));
+    await eventually(() => [server.events.length, machine.privateFiles("spool")]).toEqual([1, []]);
+    await machine.run("stop");
+    const [event] = server.received.splice(0);
+    const folder = join(machine.privateFolder, "spool", encodeURIComponent(server.url));
+    let count = 0;
+    const lineOf = (word: string) =>
+      JSON.stringify({ ...event, id: String(count++).padStart(32, "0") }).replaceAll("WORD", word);
+    for (const [index, words] of segments.entries())
+      machine.write(join(folder, `${index}.jsonl`), words.map(lineOf).join("\n"));
     server.intercept = ({ path, body }, response) =>
-      path === "/api/v1/events" && isRefused(body) && Boolean(response.writeHead(status).end());
-    await machine.run("login", server.url, "--token", server.token);
-    const sent = () => server.events.map(({ call }) => String(call!.target)).sort();
-    return { machine, server, sent };
+      path === "/api/v1/events" &&
+      isRefused(body) &&
+      Boolean(response.writeHead(status).end('{"error":"Bad request."}'));
+    const sent = () =>
+      server.events.flatMap(({ call }) => (call ? [String(call.target).slice(5)] : [])).sort();
+    return { machine, server, sent, folder };
   }
 
-  test.for([400, 422])("a line that gets its batch a %i is set aside", async (status) => {
-    const { machine, sent } = await spoolFor(["a", "poison", "b"], status, (body) => body.includes("poison"));
-    await machine.run("flush");
-    expect(sent()).toEqual(["echo a", "echo b"]);
-    expect(machine.read(join(machine.privateFolder, "rejected.jsonl"))).toMatch(`answered ${status}`);
-  });
+  const isPoisoned = (body: string) => body.includes("poison");
 
-  test.for([403, 500])(
+  test.for([400, 403, 413, 422, 500])(
     "lines that get a %i hold up no other, and arrive once that is mended",
     async (status) => {
-      const words = [...Array(6).fill("poison"), "a", "b"];
-      const { machine, server, sent } = await spoolFor(words, status, (body) => body.includes("poison"));
-      await eventually(sent).toEqual(["echo a", "echo b"]);
+      const segments = [[...Array(13).fill("poison"), "a"], ["poison"], ["b"]];
+      const { machine, server, sent } = await spoolFor(segments, status, isPoisoned);
+      expect(await machine.cli(["flush"])).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("14 events"),
+      });
+      expect(sent()).toEqual(["a", "b"]);
       server.intercept = undefined;
       await machine.run("flush");
-      expect(server.events).toHaveLength(words.length);
+      expect(server.events).toHaveLength(16);
+      expect(machine.privateFiles("spool")).toEqual([]);
     },
   );
 
+  test("a passing 400 costs no event", async () => {
+    let batches = 0;
+    const { machine, sent } = await spoolFor(
+      [["a"]],
+      400,
+      (body) => body.includes("echo a") && ++batches === 1,
+    );
+    await machine.run("flush");
+    expect(sent()).toEqual(["a"]);
+  });
+
+  test("a gateway that refuses every batch with an event in it costs none", async () => {
+    const segments = [Array(9).fill("a"), ["b"]];
+    const { machine } = await spoolFor(segments, 400, (body) => !body.includes('"events":[]'));
+    expect((await machine.cli(["flush"])).code).toBe(1);
+    expect(machine.spooled()).toHaveLength(10);
+  });
+
+  test("a refused line does not jam a full spool", async () => {
+    const { machine, sent, folder } = await spoolFor([["poison", "a"], ["b"]], 403, isPoisoned);
+    for (const [name, size] of [
+      ["2.jsonl", 256 << 20],
+      ["open.jsonl", 512 << 10],
+    ] as const) {
+      machine.write(join(folder, name), "");
+      truncateSync(join(folder, name), size);
+    }
+    expect((await machine.cli(["flush"])).code).toBe(1);
+    expect(sent()).toEqual(["a", "b"]);
+    expect(machine.spooled()).toHaveLength(1);
+  });
+
+  test("nor one that cannot be written to", async () => {
+    const { machine, server, sent, folder } = await spoolFor([["poison", "a"], ["b"]], 403, isPoisoned);
+    symlinkSync("missing/file", join(folder, "held-open.jsonl"));
+    expect((await machine.cli(["flush"])).code).toBe(1);
+    expect(sent()).toEqual(["a", "b"]);
+    server.intercept = undefined;
+    await machine.run("flush");
+    expect(sent()).toEqual(["a", "b", "poison"]);
+  });
+
+  test("a held line slows no live event, is called stuck in time, and needs no flush", async () => {
+    const { machine, server, sent, folder } = await spoolFor([["poison"]], 500, isPoisoned);
+    const tries = () => server.requests.filter(({ body }) => isPoisoned(body)).length;
+    await warmUp(machine);
+    await eventually(tries).toBeGreaterThan(2);
+    const longAgo = new Date(Date.now() - 3600_000);
+    utimesSync(join(folder, "held-since"), longAgo, longAgo);
+    await eventually(tries).toBeGreaterThan(5);
+    const before = tries();
+    for (const count of [1, 2, 3, 4]) {
+      await machine.fire(machine.bash("echo live"));
+      await eventually(sent).toHaveLength(count);
+    }
+    expect(tries() - before).toBeLessThan(3);
+    expect((await machine.cli(["doctor"])).stdout).toMatch(/waited 60 minutes[^]*answered 500/);
+    server.intercept = undefined;
+    await eventually(sent).toContain("poison");
+    await eventually(() => machine.privateFiles("spool")).toEqual([]);
+  });
+
+  test("a report that was left out of its batch goes with the next", async () => {
+    const hasReport = (body: string) => body.includes('"machine":');
+    let reports = 0;
+    const { machine, sent, folder } = await spoolFor(
+      [["a"], ["b"]],
+      400,
+      (body) => hasReport(body) && ++reports === 1,
+    );
+    rmSync(join(machine.privateFolder, "reports"), { recursive: true });
+    // Were the first taken as sent, the second batch would be too soon for one, and would leave a backlog.
+    machine.write(join(folder, "2.jsonl"), '{"id":"torn');
+    await machine.run("flush");
+    expect([sent(), reports]).toEqual([["a", "b"], 2]);
+  });
+
   test.for([400, 413, 500])("nothing is set aside where every batch gets a %i", async (status) => {
-    const { machine } = await spoolFor(["a", "b"], status, () => true);
-    await machine.run("stop");
+    const { machine } = await spoolFor([["a", "b"]], status, () => true);
     expect((await machine.cli(["flush"])).code).toBe(1);
     expect(machine.spooled()).toHaveLength(2);
   });
