@@ -1,2 +1,2 @@
-export { InstallCommand, isExposed, LocalAddressNote, LoginCommand, RECORDER_PATH } from "./install-command";
+export { InstallCommand, LocalAddressNote, LoginCommand, RECORDER_PATH } from "./install-command";
 export { useRepos } from "./use-repos";

@@ -1,13 +1,9 @@
 "use client";
+import { isExposed, isLoopback } from "@/core/origins";
 import { CopyBlock } from "@/ui/copy-block";
 import { useViewer } from "@/ui/viewer";
 
 export const RECORDER_PATH = ".claude/hookline/hookline.mjs";
-
-const isLoopback = (url: string): boolean => /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])(?::|$)/.test(url);
-
-/** The recorder sends a token over plain HTTP beyond this machine only when it is told to. */
-export const isExposed = (url: string): boolean => url.startsWith("http:") && !isLoopback(url);
 
 /** For anything that hands the server's address to someone else. */
 export function LocalAddressNote() {

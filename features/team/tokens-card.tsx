@@ -1,7 +1,7 @@
 "use client";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
-import { isExposed } from "@/features/repos/client";
+import { isExposed } from "@/core/origins";
 import { sendJson, useApi, useChange } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";

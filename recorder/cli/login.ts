@@ -1,10 +1,11 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { isExposed, isLoopback } from "@/core/origins";
 import { messageOf } from "../errors";
 import { addPersonalEntry, USER_SETTINGS } from "../install/personal-entry";
 import { readPolicyFile, updatePolicyFile } from "../install/policy-file";
 import { statOf } from "../machine/files";
-import { findLogin, isExposed, isLoopback, saveLogin } from "../machine/logins";
+import { findLogin, saveLogin } from "../machine/logins";
 import { hasUnsavedNetworkSettings, saveNetworkSettings } from "../machine/network";
 import { isOnPath, OWN_BUNDLE, ownCommand } from "../machine/own-command";
 import { HOME } from "../machine/private-folder";

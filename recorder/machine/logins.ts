@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { isExposed, isLoopback } from "@/core/origins";
 import { attempt } from "../errors";
 import { readJson, writePrivate } from "./files";
 import { privatePath } from "./private-folder";
@@ -48,15 +49,6 @@ export function parseDsn(dsn: string | undefined): Login | undefined {
 
 export function originOf(url: string | undefined): string | undefined {
   return url && /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
-}
-
-export function isLoopback(origin: string): boolean {
-  return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(origin).hostname);
-}
-
-/** Whether others on the network could read a token that is sent there. */
-export function isExposed(origin: string): boolean {
-  return origin.startsWith("http:") && !isLoopback(origin);
 }
 
 export function findDsnProblem(dsn: string | undefined): string | undefined {

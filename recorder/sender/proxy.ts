@@ -1,7 +1,7 @@
 import { BlockList, isIP } from "node:net";
 import { unescape } from "node:querystring";
+import { isLoopback } from "@/core/origins";
 import { attempt } from "../errors";
-import { isLoopback } from "../machine/logins";
 import { currentNetworkSettings } from "../machine/network";
 
 /** Without an IPv6 address's brackets. */
