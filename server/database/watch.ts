@@ -29,16 +29,19 @@ export const ALWAYS_UP: DatabaseWatch = {
 
 /** Keeps asking whether Postgres answers, on a connection of its own so that a busy pool is not taken for an outage. */
 export async function watchPostgres(url: string, secret: string): Promise<DatabaseWatch> {
-  // Too short to confirm a guess at the secret, and long enough to tell two apart.
+  // Any role in the cluster can read this and test guesses against it, so only a random secret is safe.
   const name = `${SERVER_NAME} ${createHmac("sha256", secret).update(SERVER_NAME).digest("hex").slice(0, 6)}`;
-  const pool = createPool({
-    connectionString: url,
-    application_name: name,
-    max: 1,
-    idleTimeoutMillis: 0,
-    connectionTimeoutMillis: TIMEOUT_MS,
-    query_timeout: TIMEOUT_MS,
-  });
+  const pool = createPool(
+    {
+      connectionString: url,
+      max: 1,
+      idleTimeoutMillis: 0,
+      connectionTimeoutMillis: TIMEOUT_MS,
+      query_timeout: TIMEOUT_MS,
+    },
+    // As an option, it would give way to an `application_name` in the URL.
+    `SET application_name = '${name}'`,
+  );
   let isUp = true;
   let lostAt = -Infinity;
   let asking: Promise<void> | undefined;
@@ -83,8 +86,8 @@ export async function watchPostgres(url: string, secret: string): Promise<Databa
 export async function listServers(connection: pg.Pool | pg.ClientBase): Promise<string[]> {
   const { rows } = await connection.query<{ name: string }>(
     `SELECT application_name AS name FROM pg_stat_activity
-     WHERE datname = current_database() AND starts_with(application_name, $1)`,
-    [SERVER_NAME],
+     WHERE datname = current_database() AND application_name ~ $1`,
+    [`^${SERVER_NAME} [0-9a-f]{6}$`],
   );
   return rows.map(({ name }) => name);
 }

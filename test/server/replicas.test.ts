@@ -19,7 +19,7 @@ describe.skipIf(!postgresFolder)("two app replicas, a primary and a streaming st
     const app = spawnServe(["--port", "0", "--data", join(primaryFolder, "unused")], {
       ...HEADLESS,
       HOOKLINE_SECRET: secret,
-      DATABASE_URL: urlOf(primaryFolder),
+      DATABASE_URL: `${urlOf(primaryFolder)}&application_name=hookline+server`,
       DATABASE_READ_URL: readUrl,
     });
     apps.push(app);

@@ -179,4 +179,16 @@ describe("the embedded database", () => {
     });
     expect(countSyncs()).toBeGreaterThan(before);
   });
+
+  test.skipIf(!strace)("syncs a new database to disk before it moves it in", async () => {
+    const [trace, data] = [join(scratch, "first-trace"), join(scratch, "first")];
+    const wrapper = [strace!, "-D", "-f", "--seccomp-bpf", "-y", "-e", "trace=fsync", "-o", trace];
+    const traced = spawnServe(["--port", "0", "--data", data], {}, wrapper);
+    await traced.ready;
+    traced.child.kill();
+    await traced.exited;
+    const synced = readFileSync(trace, "utf8");
+    for (const path of [".new/PG_VERSION>", ".new/global/pg_control>", ".new/base>", ".new>", `${data}>`])
+      expect(synced.includes(path), path).toBe(true);
+  });
 });

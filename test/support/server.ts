@@ -49,7 +49,7 @@ export function spawnServe(
   wrapper: string[] = [],
 ) {
   // Optimising most of Postgres would be a third of a short-lived server's work.
-  const node = [process.execPath, "--wasm-tiering-budget=200000000"];
+  const node = [process.execPath, "--wasm-tiering-budget=200000000", "--trace-deprecation"];
   const [program, ...rest] = [...wrapper, ...node, resolve("bin/hookline.mjs"), "serve", ...args];
   const child = spawn(program!, rest, {
     env: { PATH: process.env.PATH, ...env } as NodeJS.ProcessEnv,
@@ -162,6 +162,10 @@ export async function startServer(
     async dispose() {
       await stop();
       rmSync(folder, { recursive: true, force: true });
+      // pg only warns of queries that overlap on one connection, as those of a `Promise.all` in a transaction do.
+      const [overlap] =
+        /Calling client\.query\(\).*(?:\n +at .*)*/.exec(earlierOutput + running.output()) ?? [];
+      if (overlap) throw new Error(overlap);
     },
   };
 }
