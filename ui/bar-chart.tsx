@@ -18,6 +18,8 @@ export interface BarChartProps<Key extends string, Point> {
   series: Series<Key>[];
   onOpen?(this: void, point: Point, key: Key): void;
   formatValue?(this: void, value: number): string;
+  /** The least that the axis steps by. The default of 1 suits counts. */
+  minStep?: number;
 }
 
 const GRID_STEPS = 4;
@@ -33,6 +35,7 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
   labelOf,
   onOpen,
   formatValue = formatCount,
+  minStep = 1,
 }: BarChartProps<Key, Point> & { labelOf(this: void, point: Point): string }) {
   const [chosen, choose] = useState<number>();
   const last = points.length - 1;
@@ -40,9 +43,13 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
   const current = points[index];
   if (!current) return null;
 
-  const tallest = Math.max(1, ...points.map((point) => series.reduce((sum, { key }) => sum + point[key], 0)));
-  const step = Math.max(1, tickStep(0, tallest, GRID_STEPS));
-  const top = Math.ceil(tallest / step) * step;
+  const tallest = Math.max(
+    minStep,
+    ...points.map((point) => series.reduce((sum, { key }) => sum + point[key], 0)),
+  );
+  const step = Math.max(minStep, tickStep(0, tallest, GRID_STEPS));
+  const steps = Math.ceil(tallest / step);
+  const top = steps * step;
   const values = series.map((each) => ({ ...each, text: formatValue(current[each.key]) }));
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -74,7 +81,7 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
       className="@container size-full rounded-xs pt-2 pr-1 pb-6 pl-10 text-[11px] text-muted tabular-nums select-none"
     >
       <div className="relative size-full">
-        <Grid top={top} step={step} />
+        <Grid steps={steps} step={step} />
         <div className="relative flex size-full" onMouseLeave={() => choose(undefined)}>
           {points.map((point, place) => (
             <div
@@ -110,14 +117,15 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
   );
 }
 
-function Grid({ top, step }: { top: number; step: number }) {
-  return range(0, top + 1, step).map((value) => (
+function Grid({ steps, step }: { steps: number; step: number }) {
+  const format = (value: number) => (step < 1 && value > 0 ? value.toFixed(2) : formatCompact(value));
+  return range(steps + 1).map((line) => (
     <div
-      key={value}
-      style={{ top: percent(1 - value / top) }}
-      className={clsx("absolute inset-x-0 border-t", value === 0 && "border-line-strong")}
+      key={line}
+      style={{ top: percent(1 - line / steps) }}
+      className={clsx("absolute inset-x-0 border-t", line === 0 && "border-line-strong")}
     >
-      <span className="absolute right-full mr-2 -translate-y-1/2">{formatCompact(value)}</span>
+      <span className="absolute right-full mr-2 -translate-y-1/2">{format(line * step)}</span>
     </div>
   ));
 }

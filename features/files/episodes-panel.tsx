@@ -106,20 +106,22 @@ function Episode({ episode, showsPath }: { episode: EpisodeRow; showsPath: boole
         </pre>
       )}
       {blame && <p className="text-muted">{BLAME[blame]}</p>}
-      <div className="flex flex-wrap gap-x-4">
-        {Object.entries(links).map(
-          ([label, event]) =>
-            event && (
-              <TextLink
-                key={label}
-                href={href(`/sessions/${encodeURIComponent(session)}`, { event })}
-                className="text-accent"
-              >
-                {label}
-              </TextLink>
-            ),
-        )}
-      </div>
+      {session !== null && (
+        <div className="flex flex-wrap gap-x-4">
+          {Object.entries(links).map(
+            ([label, event]) =>
+              event && (
+                <TextLink
+                  key={label}
+                  href={href(`/sessions/${encodeURIComponent(session)}`, { event })}
+                  className="text-accent"
+                >
+                  {label}
+                </TextLink>
+              ),
+          )}
+        </div>
+      )}
     </li>
   );
 }

@@ -14,7 +14,8 @@ export interface EpisodeRow {
   editId: string | null;
   checkId: string;
   fixId: string | null;
-  session: string;
+  /** Null once retention has deleted it, and its events. */
+  session: string | null;
   /** The failing check's first error lines. */
   excerpt: string | null;
 }

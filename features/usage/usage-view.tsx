@@ -62,6 +62,7 @@ function CostChart() {
             step={query.data?.step ?? "day"}
             points={points}
             formatValue={formatDollars}
+            minStep={0.01}
             onOpen={({ from, to }) => router.push(eventsHref("tokens", undefined, { from, to, days: null }))}
           />
         )}

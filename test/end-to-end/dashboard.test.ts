@@ -172,6 +172,19 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await see(page.getByRole("dialog", { name: "Bash" })).toContainText("Failed");
   });
 
+  test("an episode whose session is gone links to nothing", async () => {
+    await page.route("**/api/v1/episodes?*", async (route) => {
+      const list = await (await route.fetch()).json();
+      await route.fulfill({
+        json: { ...list, rows: list.rows.map((row: object) => ({ ...row, session: null })) },
+      });
+    });
+    await page.goto("/files?episodes=breaks");
+    await see(page.getByText("the only file edited since the check passed")).toBeVisible();
+    await see(page.getByRole("link", { name: "The failing check" })).toHaveCount(0);
+    await page.unrouteAll();
+  });
+
   test.for([
     ["/commands", "Command families", "npm install", { id: "npm-install", command: "npm install *" }],
     [
