@@ -23,6 +23,8 @@ const MIN_MACHINE_ROUNDS = 2;
 const HOOKS_A_BURST = 30;
 /** The share of the run by which the agents may be ahead of a fault that has yet to strike. */
 const MAX_LEAD = 0.2;
+/** Past every size at which a filter gets a segment. */
+const BALLAST_EVENTS = 1e9;
 
 const folder = process.argv[2] ?? "";
 const options: Options = JSON.parse(process.argv[3] ?? "");
@@ -66,6 +68,20 @@ const addSegments = (query: Query) =>
       VALUES ((SELECT max(id) FROM people), NULL, NULL), (NULL, 'web', NULL), (NULL, NULL, 'topic'), (NULL, '', 'main')
     ) shapes, (VALUES (NULL), ((SELECT min(id) FROM repos))) repos`);
 
+/**
+ * Has a scope with no events claim a long history. As its folder and branch next grow, the server builds their
+ * segments, across repositories and within one, from the events that it has by then.
+ */
+const addBallast = (query: Query) =>
+  query(`
+    INSERT INTO scopes (person_id, repo_id, folder, branch, events)
+    SELECT (SELECT min(id) FROM people), repo_id, folder, branch, ${BALLAST_EVENTS} FROM scopes
+    ORDER BY repo_id DESC, events DESC LIMIT 1`);
+
+/** Those of folders and branches. */
+const countSegments = async () =>
+  (await cluster.inspect((query) => query("SELECT FROM segments WHERE person_id IS NULL"))).length;
+
 /** The seed fixes which fault strikes which machine after how many events. One target has one fault at a time. */
 function planFaults(machines: Machine[]) {
   const plan = (faults: Record<string, Fault>, rounds: number) =>
@@ -107,10 +123,18 @@ async function workThroughFaults(machines: Machine[]): Promise<Record<string, nu
       if (isAhead()) await sleep(50 * machines.length);
     }
   });
-  const turns = new Map<object, Promise<void>>();
-  for (const fault of faults) {
+  const turns = new Map<object, Promise<unknown>>();
+  for (const [index, fault] of faults.entries()) {
     const { name, target, after, strike } = fault;
     await until("the recorders go on", () => ledger.appended.size >= after);
+    if (index === Math.floor(faults.length / 4)) {
+      // In the cluster's turn, so that the database is up.
+      const turn = turns.get(cluster) ?? Promise.resolve();
+      turns.set(
+        cluster,
+        turn.then(() => cluster.inspect(addBallast)),
+      );
+    }
     const previous = turns.get(target) ?? Promise.resolve();
     const count = () => {
       pending.delete(fault);
@@ -120,7 +144,7 @@ async function workThroughFaults(machines: Machine[]): Promise<Record<string, nu
     turns.set(target, previous.then(strike).then(count));
   }
   await until("every fault has struck", () => pending.size === 0);
-  await Promise.all(working);
+  await Promise.all([...working, ...turns.values()]);
   return fired;
 }
 
@@ -146,9 +170,12 @@ await Promise.all(
   ),
 );
 await cluster.inspect(addSegments);
+const firstSegments = await countSegments();
 const fired = await workThroughFaults(machines);
 await Promise.all(machines.map(drain));
+await cluster.inspect((query) => query(`DELETE FROM scopes WHERE events = ${BALLAST_EVENTS}`));
 const found = await verify(cluster, ledger, machines);
+const grownSegments = (await countSegments()) - firstSegments;
 await cluster.stop();
 
 const failures = Object.entries({
@@ -163,7 +190,15 @@ const failures = Object.entries({
   "The server answered 500": "500" in proxy.statuses,
 }).flatMap(([failure, hasHappened]) => (hasHappened ? failure : []));
 const seconds = readSeconds();
-const report = { ...found, resentEvents: proxy.resent, answers: proxy.statuses, fired, seconds, failures };
+const report = {
+  ...found,
+  grownSegments,
+  resentEvents: proxy.resent,
+  answers: proxy.statuses,
+  fired,
+  seconds,
+  failures,
+};
 
 if (options.json) console.log(JSON.stringify(report));
 else console.log(report, failures.length > 0 ? "\nFailed." : "\nPassed.");
