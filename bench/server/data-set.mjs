@@ -44,6 +44,16 @@ async function addTeam(client, { repoNames, versions }) {
   }
 }
 
+/** Its size, which a kept set's earlier runs have added to, and the largest filters that are counted without rollups. */
+const PRESENT_STATE = `SELECT (SELECT sum(events)::int FROM scopes) AS events, (
+    SELECT person_id FROM scopes WHERE NOT EXISTS (SELECT FROM segments WHERE person_id = scopes.person_id)
+    GROUP BY 1 ORDER BY sum(events) DESC LIMIT 1
+  ) AS "hardestPerson", (
+    SELECT repo_id FROM scopes WHERE folder = ''
+      AND NOT EXISTS (SELECT FROM segments WHERE repo_id = scopes.repo_id AND folder = '' AND branch IS NULL)
+    GROUP BY 1 ORDER BY sum(events) DESC LIMIT 1
+  ) AS "hardestRepo"`;
+
 /** @template Item, Result @param {Iterable<Item>} items @param {(item: Item) => Result} change */
 export function* mapLazily(items, change) {
   for (const item of items) yield change(item);
@@ -105,5 +115,10 @@ export async function openDataSet(kind, size, folder) {
       });
     });
 
-  return { ...store, team, load, start, loadBaseline };
+  const [now] = (await store.withSql("hookline", (client) => client.query(PRESENT_STATE))).rows;
+  let seed = now.events % 1e6;
+  /** Events that the set does not have yet, over its last two weeks. @param {number} count */
+  const freshBatches = (count) => team.listBatches(++seed, count, 14);
+
+  return { ...store, team, load, now, start, loadBaseline, freshBatches };
 }

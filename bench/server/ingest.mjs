@@ -10,9 +10,6 @@ import { timeRequest, VIEWS } from "./views.mjs";
 /** More than any server here takes in a second. */
 const MAX_RATE = 25_000;
 
-/** New events each time, over the set's last two weeks. @param {DataSet} dataSet @param {number} count */
-const freshBatches = ({ team }, count) => team.listBatches(Date.now() % 1e6, count, 14);
-
 /** @param {Iterable<import("../data/team").Batch>} batches @param {number} size */
 function* cutInto(batches, size) {
   for (const { person, events } of batches)
@@ -21,7 +18,7 @@ function* cutInto(batches, size) {
 
 /** Requests are made up beforehand, so that the two cores go to the server. @param {DataSet} dataSet @param {Server} server @param {number} seconds */
 export async function benchIngest(dataSet, server, seconds) {
-  const requests = [...mapLazily(freshBatches(dataSet, MAX_RATE * seconds), toRequest)];
+  const requests = [...mapLazily(dataSet.freshBatches(MAX_RATE * seconds), toRequest)];
   let memoryMb = 0;
   const full = await drain(
     requests,
@@ -29,7 +26,7 @@ export async function benchIngest(dataSet, server, seconds) {
     seconds,
   );
   const small = await drain(
-    mapLazily(cutInto(freshBatches(dataSet, 100_000), 5), toRequest),
+    mapLazily(cutInto(dataSet.freshBatches(100_000), 5), toRequest),
     (request) => send(server.url, request),
     5,
   );
@@ -44,13 +41,13 @@ export async function benchIngest(dataSet, server, seconds) {
 export async function timeBaselineIngest(dataSet, baseline) {
   const post = (/** @type {import("../data/team").Batch} */ { events }) =>
     baseline.call("", events[0]).then(() => 1);
-  await drain(cutInto(freshBatches(dataSet, 100_000), 1), post, 3);
-  return (await drain(cutInto(freshBatches(dataSet, 100_000), 1), post, 10)).perSecond;
+  await drain(cutInto(dataSet.freshBatches(100_000), 1), post, 3);
+  return (await drain(cutInto(dataSet.freshBatches(100_000), 1), post, 10)).perSecond;
 }
 
 /** Sends 500 events a second, 50 at a time, until `work` is done. @template Result @param {DataSet} dataSet @param {Server} server @param {number} seconds At most. @param {() => Promise<Result>} work */
 async function whileArriving(dataSet, server, seconds, work) {
-  const requests = [...mapLazily(cutInto(freshBatches(dataSet, 600 * seconds), 50), toRequest)];
+  const requests = [...mapLazily(cutInto(dataSet.freshBatches(600 * seconds), 50), toRequest)];
   const done = new AbortController();
   const startedAt = performance.now();
   const sent = [];
@@ -72,13 +69,15 @@ export async function benchViewsUnderLoad(dataSet, server) {
     const medians = [];
     for (const [, path] of VIEWS) {
       const times = [];
-      for (let sample = 0; sample < 8; sample++) times.push(await timeRequest(server, path, sample));
+      for (let sample = 0; sample < 16; sample++) times.push(await timeRequest(server, path, sample));
       medians.push(percentile(times, 0.5));
     }
     return medians;
   }
   const quiet = await timeViews();
-  const { result: busy, perSecond } = await whileArriving(dataSet, server, 120, timeViews);
+  const { result: busy, perSecond } = await whileArriving(dataSet, server, 120, () =>
+    delay(3000).then(timeViews),
+  );
   const ratios = busy.map((ms, index) => ms / (quiet[index] ?? NaN));
   const sum = (/** @type {number[]} */ times) => times.reduce((a, b) => a + b);
   console.log(

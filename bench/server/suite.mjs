@@ -91,7 +91,9 @@ export async function benchServer(kind, size, folder, { parts, samples, seconds 
   const wants = (/** @type {typeof PARTS[number]} */ part) => parts.includes(part);
   const dataSet = await openDataSet(kind, size, folder);
   try {
-    console.log(`${dataSet.load.events} events, made up and stored at ${dataSet.load.perSecond} a second.`);
+    console.log(
+      `${dataSet.now.events} made-up events. The first ${dataSet.load.events} were stored at ${dataSet.load.perSecond} a second.`,
+    );
     if (wants("disk")) await measureDisk(dataSet);
     const baseline = wants("baseline") ? await measureBaseline(dataSet) : undefined;
     const server = await dataSet.start();
@@ -103,8 +105,8 @@ export async function benchServer(kind, size, folder, { parts, samples, seconds 
           `Start-up: ready in ${Math.round(server.readyMs)} ms, and ${server.memoryMb()} MB at rest.`,
         );
       }
-      if (wants("views")) await benchViews(server, samples, baseline?.viewMs ?? new Map());
-      if (wants("search")) await benchSearches(server, samples);
+      if (wants("views")) await benchViews(server, dataSet.now, samples, baseline?.viewMs ?? new Map());
+      if (wants("search")) await benchSearches(server, dataSet.now, samples);
       if (wants("csv")) await benchCsv(server);
       if (wants("page")) await benchPage(server);
       if (wants("backup")) await benchBackup(dataSet, folder);

@@ -29,11 +29,14 @@ export const VIEWS = [
 /** The first repositories are the largest, and a sample takes each size in turn. @param {number} sample */
 const repoOf = (sample) => [1, 2, 4, 9, 30][sample % 5] ?? 1;
 
-/** @type {[name: string, query: (sample: number) => string][]} */
+/** @typedef {{ hardestPerson: number, hardestRepo: number }} Hardest The largest that have no rollups. */
+
+/** @type {[name: string, query: (sample: number, hardest: Hardest) => string][]} */
 const FILTERS = [
   ["No filter", () => ""],
   ["Repository", (sample) => `repo=${repoOf(sample)}`],
   ["Person", (sample) => `person=${2 + ((sample * 13) % 300)}`],
+  ["Hardest person", (_, { hardestPerson }) => `person=${hardestPerson}`],
   ["Branch", () => "branch=main"],
   ["Folder", (sample) => `folder=${[".", "src", "lib"][sample % 3]}`],
 ];
@@ -49,6 +52,7 @@ const SEARCHES = [
   ["Events: repository, branch and folder", "/events?repo={repo}&branch=main&folder=."],
   ["Commands: repository, branch and folder", "/commands?repo={repo}&branch=main&folder=."],
   ["Overview: repository and branch", "/overview?repo={repo}&branch=main"],
+  ["Overview: the hardest repository and folder", "/overview?repo={hardest}&folder=."],
   ["Broken files: branch and folder", "/files?branch=main&folder=src"],
   ["Backtest: a built-in", "/repos/{repo}/backtest?", { rule: { id: "git-force-push" } }],
   ["Backtest: a program", "/repos/{repo}/backtest?", { rule: { command: "docker compose *" } }],
@@ -79,9 +83,9 @@ async function summarise(samples, work) {
 /** @param {{ median: number, p95: number }} times */
 const cell = ({ median, p95 }) => `${Math.round(median)} / ${Math.round(p95)}`;
 
-/** @param {import("./start.mjs").Server} server @param {number} samples Half cover 30 days and half 90.
+/** @param {import("./start.mjs").Server} server @param {Hardest} hardest @param {number} samples Half cover 30 days and half 90.
  * @param {Map<string, number>} baselineMs The baseline's time over 90 days, which is also the range of each p95. */
-export async function benchViews(server, samples, baselineMs) {
+export async function benchViews(server, hardest, samples, baselineMs) {
   console.log(
     `| Median / p95 of ${samples}, ms | ${FILTERS.map(([name]) => name).join(" | ")} | Baseline | × faster |`,
   );
@@ -92,7 +96,9 @@ export async function benchViews(server, samples, baselineMs) {
     const results = [];
     for (const [, filterFor] of FILTERS)
       results.push(
-        await summarise(samples, (sample) => timeRequest(server, `${path}&${filterFor(sample)}`, sample)),
+        await summarise(samples, (sample) =>
+          timeRequest(server, `${path}&${filterFor(sample, hardest)}`, sample),
+        ),
       );
     const baseline = baselineMs.get(view);
     const against = baseline
@@ -102,11 +108,13 @@ export async function benchViews(server, samples, baselineMs) {
   }
 }
 
-/** @param {import("./start.mjs").Server} server @param {number} samples */
-export async function benchSearches(server, samples) {
+/** @param {import("./start.mjs").Server} server @param {Hardest} hardest @param {number} samples */
+export async function benchSearches(server, { hardestRepo }, samples) {
   console.log(`| Median / p95 of ${samples}, ms | |\n| --- | --: |`);
-  for (const [name, path, body] of SEARCHES)
+  for (const [name, template, body] of SEARCHES) {
+    const path = template.replace("{hardest}", String(hardestRepo));
     console.log(
       `| ${name} | ${cell(await summarise(samples, (sample) => timeRequest(server, path, sample, body)))} |`,
     );
+  }
 }

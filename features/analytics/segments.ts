@@ -11,8 +11,11 @@ const SHAPES = [
   { columns: ["person_id"], minEvents: 20_000 },
   { columns: ["folder"], minEvents: 20_000 },
   { columns: ["branch"], minEvents: 20_000 },
-  { columns: ["folder", "branch"], minEvents: 200_000 },
-].flatMap((shape) => [shape, { columns: [...shape.columns, "repo_id"], minEvents: 200_000 }]);
+  { columns: ["folder", "branch"], minEvents: 300_000 },
+].flatMap(({ columns, minEvents }) => [
+  { columns, minEvents },
+  { columns: [...columns, "repo_id"], minEvents: Math.max(minEvents, 200_000) },
+]);
 
 const COLUMN_TYPES = Object.entries({ person_id: "int", folder: "text", branch: "text", repo_id: "int" });
 

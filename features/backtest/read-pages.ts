@@ -1,7 +1,7 @@
 import { withFacts, type WithPackedFacts } from "@/core/events/pack-facts";
 import type { PolicyRule } from "@/core/policy";
 import { inSlice, measured, type Slice } from "@/features/analytics";
-import { db, sql } from "@/server/database";
+import { db, queryMany, sql } from "@/server/database";
 import type { StoredCall } from "./gaps";
 import { isNarrow, isOnDays, mayConcern } from "./terms";
 
@@ -50,22 +50,20 @@ export async function readPage(
 ): Promise<CallGroup[]> {
   const fromMs = Math.max(slice.fromMs, hours[0] ?? 0);
   const toMs = Math.min(slice.toMs, (hours.at(-1) ?? 0) + HOUR_MS);
-  const [{ groups }] = await db().$queryRaw<[{ groups: string }]>`
+  const groups = await queryMany<WithPackedFacts<CallGroup>>(sql`
     WITH candidates AS MATERIALIZED (
       SELECT at, session_id, scope_id, call_id, tool, target, facts FROM events
       WHERE ${inSlice({ ...slice, fromMs, toMs, isInScope: sql`true` }, "at")}
         AND ${isOnDays(repoKey, hours)} AND ${mayConcern(rule)}
     )
-    SELECT coalesce(json_agg(alike), '[]')::text AS groups FROM (
-      SELECT tool, target, facts, folder, json_agg(json_build_array(
-        round(date_part('epoch', at) * 1000), session_id, person_id,
-        coalesce(call_id IN (
-          SELECT call_id FROM events WHERE status = 'ok' AND session_id = ANY (ARRAY(SELECT DISTINCT session_id FROM candidates))
-            AND at >= ${new Date(fromMs - HOUR_MS)} AND at < ${new Date(toMs + MAX_WAIT_MS)}
-        ), false)
-      )) AS calls
-      FROM candidates c JOIN scopes ON scopes.id = scope_id
-      WHERE ${inSlice(slice, "at")} GROUP BY 1, 2, 3, 4
-    ) alike`;
-  return (JSON.parse(groups) as WithPackedFacts<CallGroup>[]).map(withFacts);
+    SELECT tool, target, facts, folder, json_agg(json_build_array(
+      round(date_part('epoch', at) * 1000), session_id, person_id,
+      coalesce(call_id IN (
+        SELECT call_id FROM events WHERE status = 'ok' AND session_id = ANY (ARRAY(SELECT DISTINCT session_id FROM candidates))
+          AND at >= ${new Date(fromMs - HOUR_MS)} AND at < ${new Date(toMs + MAX_WAIT_MS)}
+      ), false)
+    )) AS calls
+    FROM candidates c JOIN scopes ON scopes.id = scope_id
+    WHERE ${inSlice(slice, "at")} GROUP BY 1, 2, 3, 4`);
+  return groups.map(withFacts);
 }

@@ -12,6 +12,7 @@ type Row = Moment & { sessionId: number; rule: string | null; policy: Policy | n
 
 /** Works out afresh what followed each refusal in these sessions, so that the order of arrival cannot matter. */
 export async function recomputeNextSteps(transaction: Transaction, sessionIds: number[]): Promise<void> {
+  // `|| ''` keeps Postgres to the index of sessions, where that of statuses would have it read every refusal there is.
   const stored = await transaction.$queryRaw<WithPackedFacts<Row>[]>(prepared`
     SELECT id::text, session_id AS "sessionId", kind, status, refused_by AS "refusedBy", refused_rule AS rule, tool, families,
       extra -> 'subagent' ->> 'id' AS subagent, facts, target,
@@ -19,7 +20,7 @@ export async function recomputeNextSteps(transaction: Transaction, sessionIds: n
         SELECT body FROM policies JOIN scopes USING (repo_id) WHERE scopes.id = scope_id AND hash = ${raw(ofContext("policy_hash"))}
       ) END AS policy
     FROM events JOIN (
-      SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${idArray(sessionIds)}) AND status = 'refused' GROUP BY 1
+      SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${idArray(sessionIds)}) AND status || '' = 'refused' GROUP BY 1
     ) refusing USING (session_id)
     WHERE at >= since AND kind IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') ORDER BY at, id`);
   if (stored.length === 0) return;

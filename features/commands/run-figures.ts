@@ -8,7 +8,7 @@ import {
   sliceBefore,
 } from "@/features/analytics";
 import { findCiAgent } from "@/server/auth";
-import { db, raw, sql } from "@/server/database";
+import { db, queryMany, raw, sql } from "@/server/database";
 
 /** Times come from the runs whose own time is known, and are null where there were none. */
 export interface RunFigures extends Durations {
@@ -38,7 +38,7 @@ interface Counted {
   name: string;
 }
 
-type Sums = [name: string, runs: number, failures: number, histogram: string | null, people: number];
+type Sums = Pick<RunFigures, "runs" | "failures" | "people"> & { name: string; histogram: string | null };
 
 /** Each name's figures. */
 export async function runFigures(
@@ -50,21 +50,21 @@ export async function runFigures(
   const lastPerson = await db().person.aggregate({ _max: { id: true } });
   const personBits = raw(String((lastPerson._max.id ?? 0) + 1));
   const everyone = sql`bit_or(people::bit(${personBits}))`;
-  const [[{ sums }], [{ before }]] = await Promise.all([
-    db().$queryRaw<[{ sums: string }]>`
-      SELECT coalesce(json_agg(json_build_array(name, runs, coalesce(failures, 0), histogram::text, people)), '[]')::text AS sums FROM (
+  const [sums, before] = await Promise.all([
+    queryMany<Sums>(sql`
+      SELECT * FROM (
         SELECT ${raw(name)} AS name, sum(count) FILTER (WHERE measure = ${runs}) AS runs,
-          sum(count) FILTER (WHERE measure = ${failures}) AS failures, sum(amount) AS histogram,
+          coalesce(sum(count) FILTER (WHERE measure = ${failures}), 0) AS failures, sum(amount)::text AS histogram,
           bit_count(${ciAgent ? sql`set_bit(${everyone}, ${ciAgent.id}, 0)` : everyone}) AS people
         FROM (${measured(slice, [runs, failures])}) m GROUP BY 1
-      ) named WHERE name IS NOT NULL AND ${contains(sql`name`, search)}`,
-    db().$queryRaw<[{ before: string }]>`
-      SELECT coalesce(json_agg(json_build_array(name, count)), '[]')::text AS before
-      FROM (SELECT ${raw(name)} AS name, sum(count) AS count FROM (${measured(sliceBefore(slice), [runs])}) m GROUP BY 1) named`,
+      ) named WHERE name IS NOT NULL AND ${contains(sql`name`, search)}`),
+    queryMany<{ name: string; count: number }>(
+      sql`SELECT ${raw(name)} AS name, sum(count) AS count FROM (${measured(sliceBefore(slice), [runs])}) m GROUP BY 1`,
+    ),
   ]);
-  const previous = new Map<string, number>(JSON.parse(before));
+  const previous = new Map(before.map(({ name, count }) => [name, count]));
   return new Map(
-    (JSON.parse(sums) as Sums[]).map(([name, runs, failures, histogram, people]) => [
+    sums.map(({ name, runs, failures, histogram, people }) => [
       name,
       {
         runs,

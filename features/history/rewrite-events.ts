@@ -1,6 +1,6 @@
 import type { HookEvent } from "@/core/events/schema";
 import { lockHistory } from "@/features/analytics";
-import { insertEvents, readSessionEvents } from "@/features/ingest";
+import { insertEvents, layOut, readSessionEvents } from "@/features/ingest";
 import { db, idArray, raw, type Sql, sql } from "@/server/database";
 import { emptySessions, listSessionPages } from "./session-pages";
 
@@ -83,7 +83,9 @@ function rewriteSession(
     const changed = countChanges(before, after);
     if (changed === 0) return 0;
     // The session keeps its id, by which a deletion, an export or another scrub may already have listed it.
-    await insertEvents(transaction, personId, after, () => emptySessions(transaction, personId, [sessionId]));
+    await insertEvents(transaction, await layOut(personId, after), () =>
+      emptySessions(transaction, personId, [sessionId]),
+    );
     return changed;
   });
 }

@@ -82,7 +82,7 @@ function extraOf(
 }
 
 /** An event as a row of `events`. What views filter and count by has a column, and the rest goes in `extra`. */
-export function toEventRow(event: PlacedEvent, ids: { session?: number; scope?: number; context: string }) {
+export function toEventRow(event: PlacedEvent, ids: { session: number; scope: number; context: string }) {
   const { call, gate, turn, outcome, tokens } = event;
   const runs = distinct(call?.runs, ({ family }) => family);
   const matches = distinct(call?.matches, ({ rule }) => rule);

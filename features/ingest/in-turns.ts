@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 
-/** A millisecond or two of work. */
-const TURN_ITEMS = 100;
+/** About a quarter of a millisecond of work. */
+const TURN_ITEMS = 16;
 
 /** Lets other requests go on meanwhile, above all a batch that others wait for and that has only to commit. */
 export async function forEachInTurns<Item>(

@@ -2,13 +2,9 @@ import { addToRollups } from "@/features/analytics";
 import { recomputeNextSteps } from "@/features/blocked";
 import { canChangeEpisodes, recomputeEpisodes } from "@/features/files";
 import { recordSwitches } from "@/features/suggestions";
-import { idArray, prepared, sql, toJson, type Transaction, uuidArray } from "@/server/database";
-import { Contexts } from "./contexts";
-import { type EventColumns, type PlacedEvent, toEventRow } from "./event-row";
-import { forEachInTurns } from "./in-turns";
-import { extendScopes } from "./scopes";
-import { SessionHours } from "./session-hours";
-import { extendSessions } from "./sessions";
+import { idArray, join, prepared, raw, type Sql, sql, type Transaction, uuidArray } from "@/server/database";
+import type { PlacedEvent } from "./event-row";
+import type { Layout } from "./lay-out";
 
 /**
  * Stores events of one person with all that is derived from them. `takeOutOld` must remove any that are there already.
@@ -16,36 +12,27 @@ import { extendSessions } from "./sessions";
  */
 export async function insertEvents(
   transaction: Transaction,
-  personId: number,
-  events: PlacedEvent[],
+  { personId, events, scopes, sessions, contexts, columns, rows, hours }: Layout,
   takeOutOld?: () => Promise<void>,
 ): Promise<number[]> {
-  const [contexts, hours] = [new Contexts(), new SessionHours(personId)];
   if (takeOutOld) {
     // Taking events out takes the turn at the rollups, for which a batch that is adding the same context may wait.
-    for (const event of events) contexts.idOf(event);
     await transaction.$executeRaw(contexts.insertion());
     await takeOutOld();
   }
-  const { scopeIds, grownIds } = await extendScopes(transaction, personId, events);
-  const sessionIds = await extendSessions(transaction, personId, events, scopeIds);
-  const rows: EventColumns[] = [];
-  await forEachInTurns(events, (event, index) => {
-    const ids = {
-      session: sessionIds.get(event.session),
-      scope: scopeIds[index],
-      context: contexts.idOf(event),
-    };
-    const row = toEventRow(event, ids);
-    hours.add(event, row);
-    rows.push(row);
-  });
+  const { scopeIds, grownIds } = await scopes.store(transaction, personId);
+  const sessionIds = await sessions.store(transaction, personId, scopeIds);
+  const valueOf: Record<string, Sql> = {
+    session_id: sql`(${idArray([...sessionIds.values()])})[session_id]`,
+    scope_id: sql`(${idArray(scopeIds)})[scope_id]`,
+  };
+  const valuesOf = (names: string[]) => join(names.map((name) => valueOf[name] ?? raw(name)));
   await transaction.$executeRaw(prepared`
     WITH contexts AS (${contexts.insertion()}), hours AS (
-      INSERT INTO session_hours SELECT * FROM json_populate_recordset(NULL::session_hours, ${toJson(hours.rows)}::json)
+      INSERT INTO session_hours SELECT ${valuesOf(["hour", "session_id", "marks"])} FROM json_populate_recordset(NULL::session_hours, ${hours}::json)
       ON CONFLICT (session_id, hour) DO UPDATE SET marks = session_hours.marks | excluded.marks
     )
-    INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, ${toJson(rows)}::json)`);
+    INSERT INTO events (${raw(columns.join(", "))}) SELECT ${valuesOf(columns)} FROM json_populate_recordset(NULL::events, ${rows}::json)`);
 
   const sessionsOf = (some: PlacedEvent[]) => [
     ...new Set(some.flatMap(({ session }) => sessionIds.get(session) ?? [])),

@@ -7,7 +7,7 @@ const HOUR_MS = 3600_000;
 
 /** The hours that one batch's events fall in, as rows of `session_hours`. */
 export class SessionHours {
-  readonly rows: { hour: Date; session_id: number | undefined; marks: MarkSet }[] = [];
+  readonly rows: { hour: Date; session_id: number; marks: MarkSet }[] = [];
   private readonly byKey = new Map<string, { marks: MarkSet; scope?: number; context?: string }>();
 
   constructor(private readonly personId: number) {}

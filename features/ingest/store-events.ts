@@ -8,6 +8,7 @@ import { noteCheckouts } from "./checkouts";
 import { claimIds } from "./claim-ids";
 import type { ReceivedEvent } from "./event-row";
 import { insertEvents } from "./insert-events";
+import { layOut } from "./lay-out";
 
 /** Stores the events that are new, with all that is derived from them, in one transaction, and returns how many. */
 export async function storeEvents(
@@ -21,6 +22,7 @@ export async function storeEvents(
   const placed = events.map((event) =>
     Object.assign(event, { repoId: repoIds.get(event.repo.key) ?? 0, tokenId: actor.token?.id }),
   );
+  const layout = await layOut(actor.id, placed);
   const { count, grownIds } = await db().$transaction(async (transaction) => {
     await reusePlans(transaction);
     await lockHistory(transaction, actor.id);
@@ -31,7 +33,11 @@ export async function storeEvents(
     await notifyOfEvents(transaction, actor.id, fresh);
     return {
       count: fresh.length - twinCount,
-      grownIds: await insertEvents(transaction, actor.id, fresh, twinCount > 0 ? takeOutTwins : undefined),
+      grownIds: await insertEvents(
+        transaction,
+        fresh.length === placed.length ? layout : await layOut(actor.id, fresh),
+        twinCount > 0 ? takeOutTwins : undefined,
+      ),
     };
   });
   await addDueSegments(grownIds);

@@ -3,7 +3,7 @@ import type { Stage } from "@/core/policy";
 import { allTime, countsToward, measured, ofContext } from "@/features/analytics";
 import { listRepoPolicies } from "@/features/backtest";
 import { listRepos } from "@/features/repos";
-import { db, raw, type Sql, sql, type Transaction } from "@/server/database";
+import { db, queryMany, raw, type Sql, sql, type Transaction } from "@/server/database";
 import { judgeReadiness, NEEDED, type Readiness, type Tally } from "./readiness";
 import { listStandings, type Standing } from "./rule-history";
 
@@ -88,9 +88,9 @@ async function gatherEvidence(client: Transaction, standings: Standing[]): Promi
 /** Different rules that are ready, those that have been through a warning first. */
 export async function listReadyRules(repoId: number | undefined, limit: number): Promise<ReadyRule[]> {
   // Rollups know nothing of matchers or marks, but they rule out most rules without reading an event.
-  const counts = await db().$queryRaw<{ key: string; hits: number }[]>`
+  const counts = await queryMany<{ key: string; hits: number }>(sql`
     SELECT concat_ws(':', repo_id, key, part) AS key, sum(count)::int AS hits
-    FROM (${measured(await allTime(repoId), ["hits"])}) m GROUP BY 1`;
+    FROM (${measured(await allTime(repoId), ["hits"])}) m GROUP BY 1`);
   const hitCounts = new Map(counts.map(({ key, hits }) => [key, hits]));
   const candidates = (await listRepoPolicies(repoId))
     .flatMap(({ id, policy }) =>

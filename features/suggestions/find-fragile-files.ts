@@ -2,7 +2,7 @@ import { escapePattern } from "@/core/policy";
 import { inSlice, type Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
 import { fileParts } from "@/features/files";
-import { db } from "@/server/database";
+import { queryMany, sql } from "@/server/database";
 import { plural } from "@/ui/format";
 import { draftRule, type Finder, MIN_TIMES, withRepos } from "./finding";
 
@@ -20,18 +20,16 @@ interface FragileFile {
 
 /** Files whose edits keep breaking a check, in more than one session. */
 export async function listFragileFiles(slice: Slice, repos: RepoPolicy[]) {
-  const [{ files }] = await db().$queryRaw<[{ files: string }]>`
+  const files = await queryMany<FragileFile>(sql`
     WITH fragile AS MATERIALIZED (
       SELECT "repoId" AS repo_id, path, sum(edits) AS edits FROM (${fileParts(slice, "")}) parts
       GROUP BY 1, 2 HAVING sum(breaks) >= greatest(${MIN_TIMES}, sum(edits) * ${MIN_BREAK_RATE}::float8) AND sum(edits) > 0
     )
-    SELECT coalesce(json_agg(file), '[]')::text AS files FROM (
-      SELECT repo_id AS "repoId", path, edits, figures.* FROM fragile, LATERAL (
-        SELECT count(*) AS breaks, count(DISTINCT session_id) AS sessions, mode() WITHIN GROUP (ORDER BY family) AS family
-        FROM episodes WHERE ${inSlice(slice, "broke_at")} AND repo_id = fragile.repo_id AND path = fragile.path
-      ) figures
-    ) file WHERE sessions > 1`;
-  return withRepos(JSON.parse(files) as FragileFile[], repos).map((file) => ({
+    SELECT repo_id AS "repoId", path, edits, figures.* FROM fragile, LATERAL (
+      SELECT count(*) AS breaks, count(DISTINCT session_id) AS sessions, mode() WITHIN GROUP (ORDER BY family) AS family
+      FROM episodes WHERE ${inSlice(slice, "broke_at")} AND repo_id = fragile.repo_id AND path = fragile.path
+    ) figures WHERE sessions > 1`);
+  return withRepos(files, repos).map((file) => ({
     ...file,
     evidence: `${plural(file.edits, "edit")} of it broke a check ${plural(file.breaks, "time")}, in ${plural(file.sessions, "session")}.`,
   }));

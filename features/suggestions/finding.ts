@@ -2,7 +2,7 @@ import { escapePattern, type Policy, type PolicyRule } from "@/core/policy";
 import { findBuiltin } from "@/core/rules";
 import { type MeasureName, measured, type Slice } from "@/features/analytics";
 import { compileCoverage, type RepoPolicy, type StoredCall } from "@/features/backtest";
-import { db, sql } from "@/server/database";
+import { queryMany, sql } from "@/server/database";
 import type { Draft, Suggestion } from "./types";
 
 /** Once or twice is chance. */
@@ -68,10 +68,10 @@ export async function countKeys(
   only: { keys?: string[]; part?: string } = {},
 ): Promise<KeyCount[]> {
   if (only.keys?.length === 0) return [];
-  return db().$queryRaw<KeyCount[]>`
+  return queryMany<KeyCount>(sql`
     SELECT repo_id AS "repoId", key, sum(count)::int AS count FROM (${measured(slice, [measure], { keys: only.keys && [...new Set(only.keys)] })}) m
     WHERE ${only.part === undefined ? sql`true` : sql`part = ${only.part}`}
-    GROUP BY 1, 2`;
+    GROUP BY 1, 2`);
 }
 
 /** Gives a look-up of a measure's counts for these keys. */

@@ -24,7 +24,10 @@ export const suggestionsQuerySchema = v.object({
 export async function listSuggestions({
   dismissed,
   ...filters
-}: v.InferOutput<typeof suggestionsQuerySchema>): Promise<{ rows: Suggestion[] }> {
+}: v.InferOutput<typeof suggestionsQuerySchema>): Promise<{
+  rows: Suggestion[];
+  cutKinds: Suggestion["kind"][];
+}> {
   const slice = await toSlice(filters);
   const repos = await listRepoPolicies(filters.repo);
   const [dismissedKeys, ...findings] = await Promise.all([
@@ -34,13 +37,17 @@ export async function listSuggestions({
   const ranked = findings
     .flat()
     .sort((a, b) => b.weight - a.weight || a.repo.id - b.repo.id || (a.subject < b.subject ? -1 : 1));
+  const cutKinds: Suggestion["kind"][] = [];
   const rows = SUGGESTION_KINDS.flatMap((wanted) => {
     const shown: Suggestion[] = [];
     for (const { kind, repo, subject, call, title, evidence, events, draft } of ranked) {
-      if (shown.length === MAX_OF_A_KIND) break;
       if (kind !== wanted) continue;
       const key = digest(kind, repo.key, subject);
       if (dismissedKeys.has(key) !== (dismissed === "true") || (call && isCovered(repo, call))) continue;
+      if (shown.length === MAX_OF_A_KIND && dismissed === "false") {
+        cutKinds.push(kind);
+        break;
+      }
       shown.push({
         key,
         kind,
@@ -54,5 +61,5 @@ export async function listSuggestions({
     }
     return shown;
   });
-  return { rows };
+  return { rows, cutKinds };
 }

@@ -36,7 +36,7 @@ export function SuggestionsView() {
   const isDismissed = tab === "dismissed";
   const params = { ...useFilters().query, dismissed: isDismissed ? "true" : null };
   // An inbox should hold still while it is read.
-  const drafts = useApi<{ rows: Suggestion[] }>("/suggestions", params, {
+  const drafts = useApi<{ rows: Suggestion[]; cutKinds: string[] }>("/suggestions", params, {
     isLive: false,
     enabled: tab !== "lines",
   });
@@ -89,6 +89,12 @@ export function SuggestionsView() {
                 <Item key={suggestion.key} suggestion={suggestion} isDismissed={isDismissed} />
               ))}
             </ul>
+            {drafts.data?.cutKinds.includes(kind) && (
+              <p className="border-t px-4 py-3 text-muted">
+                These are the top {own.length}. Choose a repository, or draft or dismiss some, to see the
+                rest.
+              </p>
+            )}
           </Card>
         );
       })}

@@ -60,3 +60,11 @@ export async function replaceRows(
       gone AS (DELETE FROM ${raw(table)} old WHERE ${condition} AND old::text NOT IN (SELECT wanted::text FROM wanted) RETURNING 1)
     INSERT INTO ${raw(table)} SELECT * FROM wanted WHERE (SELECT count(*) FROM gone) >= 0 ON CONFLICT DO NOTHING`);
 }
+
+/** A query's rows by way of one JSON value, which for more than a few is several times quicker. Times come as text. */
+export async function queryMany<Row>(query: Sql): Promise<Row[]> {
+  const [{ rows }] = await db().$queryRaw<
+    [{ rows: string }]
+  >`SELECT coalesce(json_agg(listed), '[]')::text AS rows FROM (${query}) listed`;
+  return JSON.parse(rows) as Row[];
+}

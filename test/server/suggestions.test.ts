@@ -180,7 +180,7 @@ describeOnEachDatabase("suggestions", (database) => {
   }
 
   test("an empty server has none", async () => {
-    expect(await server.get("/suggestions")).toEqual({ rows: [] });
+    expect(await server.get("/suggestions")).toEqual({ rows: [], cutKinds: [] });
   });
 
   test.each(PLANTED)(
@@ -229,6 +229,23 @@ describeOnEachDatabase("suggestions", (database) => {
     expect(rows.map(({ kind }: any) => kind)).toEqual(["rule", "rule", "better-way", "ask", "allow"]);
     expect(rows[1].draft).toEqual({ kind: "replace", rule: { ...rule, stage: "log" } });
     expect(await list("days=1")).toEqual([]);
+  });
+
+  test("shows the top 50 of a kind, says that there are more, and every dismissed one", async () => {
+    const commands = Array.from({ length: 52 }, (_, index) => refused(`deploy-${index}`));
+    const { id, list } = await record(inTurn(...commands), {}, 3);
+    const dismissAll = async () => {
+      for (const { key } of await list())
+        await server.post("/suggestions/dismissal", { key, isDismissed: true });
+    };
+    expect(await server.get(`/suggestions?repo=${id}`)).toMatchObject({
+      rows: { length: 50 },
+      cutKinds: ["rule"],
+    });
+    await dismissAll();
+    expect(await server.get(`/suggestions?repo=${id}`)).toMatchObject({ rows: { length: 2 }, cutKinds: [] });
+    await dismissAll();
+    expect(await list("dismissed=true")).toHaveLength(52);
   });
 
   test("members dismiss and restore, whatever the filters", async () => {

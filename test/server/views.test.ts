@@ -264,7 +264,7 @@ describeOnEachDatabase("views", (database) => {
     await send(facts.slice(300, 450));
     // As if one repository had grown until that branch and folder get rollups together, and within it.
     await server.inspect((query) =>
-      query(`UPDATE scopes SET events = events + 200000 FROM repos
+      query(`UPDATE scopes SET events = events + 300000 FROM repos
         WHERE repos.id = repo_id AND key = '${repos[1]!.key}' AND branch = 'fix' AND folder = 'web'`),
     );
     const { event } = newSession(repos[1]!, start - 9 * 86_400_000, { branch: "fix", folder: "web" });
