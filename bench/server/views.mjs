@@ -29,6 +29,9 @@ export const VIEWS = [
 /** The first repositories are the largest, and a sample takes each size in turn. @param {number} sample */
 const repoOf = (sample) => [1, 2, 4, 9, 30][sample % 5] ?? 1;
 
+/** @param {string} path @param {number} sample */
+const inRepo = (path, sample) => path.replace("{repo}", String(repoOf(sample)));
+
 /** @typedef {{ hardestPerson: number, hardestRepo: number }} Hardest The largest that have no rollups. */
 
 /** @type {[name: string, query: (sample: number, hardest: Hardest) => string][]} */
@@ -70,7 +73,7 @@ export async function time(work) {
  * @param {import("./start.mjs").Server} server @param {string} path @param {number} sample @param {object} [body] */
 export function timeRequest(server, path, sample, body) {
   const query = `days=${sample % 2 === 0 ? 90 : 30}&tz=${ZONES[(sample >> 1) % ZONES.length]}&limit=50`;
-  return time(() => server.call(`${path.replace("{repo}", String(repoOf(sample)))}&${query}`, body));
+  return time(() => server.call(`${inRepo(path, sample)}&${query}`, body));
 }
 
 /** @param {number} samples @param {(sample: number) => Promise<number>} work */
@@ -94,12 +97,13 @@ export async function benchViews(server, hardest, samples, baselineMs) {
     new RegExp(process.env.BENCH_ONLY ?? "").test(name),
   )) {
     const results = [];
-    for (const [, filterFor] of FILTERS)
-      results.push(
-        await summarise(samples, (sample) =>
-          timeRequest(server, `${path}&${filterFor(sample, hardest)}`, sample),
-        ),
-      );
+    for (const [, filterFor] of FILTERS) {
+      const pathOf = (/** @type {number} */ sample) => `${path}&${filterFor(sample, hardest)}`;
+      // As for the baseline, a range that is not timed first brings the rows in from disk.
+      for (let sample = 0; sample < 5; sample++)
+        await server.call(`${inRepo(pathOf(sample), sample)}&days=91`);
+      results.push(await summarise(samples, (sample) => timeRequest(server, pathOf(sample), sample)));
+    }
     const baseline = baselineMs.get(view);
     const against = baseline
       ? [Math.round(baseline), Math.round(baseline / (results[0]?.p95 ?? NaN))]

@@ -1,4 +1,4 @@
-import { db, join, raw, type Sql, sql } from "@/server/database";
+import { db, idArray, join, raw, type Sql, sql } from "@/server/database";
 import { inSlice, knownFromMs, type Slice } from "./filters";
 import { cover, grainsOf, QUARTER, type Span } from "./grains";
 import { MEASURE_IDS } from "./measure-ids";
@@ -14,6 +14,8 @@ interface Detail {
   byRepo?: boolean;
   /** Only these keys. */
   keys?: string[] | undefined;
+  /** The repository of each of `keys`. Rows of those keys in others may then be left out. */
+  repoIds?: number[] | undefined;
 }
 
 function listSpans(slice: Slice, name: MeasureName, { byQuarter, byRepo }: Detail): Span[] {
@@ -55,6 +57,33 @@ function fromRollups(slice: Slice, names: Names, spans: Span[], detail: Detail):
     WHERE (${join(ranges, " OR ")} OR segment_id = -1) AND ${hasKey(detail)}`;
 }
 
+/** Past this many, looking rows up one by one is slower than reading them all. */
+const MAX_ROW_LOOK_UPS = 20_000;
+
+/** As `fromRollups`, where few enough rows are wanted that each can be found by its whole key. */
+function lookUpRollups(
+  { segmentId }: Slice,
+  names: Names,
+  spans: Span[],
+  { keys, repoIds }: Detail,
+): Sql | undefined {
+  if (!keys || !repoIds || MEASURES[names[0]].isCharted) return undefined;
+  const buckets = spans.reduce(
+    (sum, { fromMs, toMs, minutes = 1 }) => sum + (toMs - fromMs) / 60_000 / minutes,
+    0,
+  );
+  if (buckets * keys.length * names.length > MAX_ROW_LOOK_UPS) return undefined;
+  const starts = spans.map(
+    ({ fromMs, toMs, minutes }) => sql`SELECT ${minutes}::int AS minutes,
+    generate_series(${new Date(fromMs)}::timestamptz, ${new Date(toMs - 1)}, make_interval(mins => ${minutes})) AS bucket`,
+  );
+  return sql`SELECT found.* FROM (${join(starts, " UNION ALL ")}) s, unnest(${idArray(repoIds)}, ${keys}::text[]) w (repo_id, key), LATERAL (
+    SELECT bucket, repo_id, measure, key, part, count, amount, people FROM rollups
+    WHERE (segment_id, minutes, bucket, repo_id, key) = (${segmentId}, s.minutes, s.bucket, w.repo_id, w.key)
+      AND measure IN (${join(names.map((name) => MEASURE_IDS[name]))}) OFFSET 0
+  ) found`;
+}
+
 function fromEvents(slice: Slice, names: Names, { fromMs, toMs }: Span, detail: Detail): Sql {
   const counts = join(
     names.map((name) => sql`(${countsToward(name)} AND ${mayHaveKey(name, detail.keys)})`),
@@ -83,7 +112,10 @@ export function measured(slice: Slice, names: Names, detail: Detail = {}): Sql {
   const queries = spans
     .filter((span) => !rolledUp.includes(span))
     .map((span) => fromEvents(slice, names, span, detail));
-  if (rolledUp.length > 0) queries.push(fromRollups(slice, names, rolledUp, detail));
+  if (rolledUp.length > 0)
+    queries.push(
+      lookUpRollups(slice, names, rolledUp, detail) ?? fromRollups(slice, names, rolledUp, detail),
+    );
   const nameOf = names.map((name) => `WHEN ${MEASURE_IDS[name]} THEN '${name}'`).join(" ");
   return sql`SELECT bucket, repo_id, CASE measure ${raw(nameOf)} END COLLATE "C" AS measure, key, part, count, amount, people
     FROM (${queries.length > 0 ? join(queries, " UNION ALL ") : sql`SELECT * FROM rollups WHERE false`}) spans`;

@@ -1,3 +1,3 @@
 export { episodeList } from "./list-episodes";
-export { fileList, fileParts, folderList } from "./list-files";
+export { fileList, isBreakIn, folderList } from "./list-files";
 export { canChangeEpisodes, recomputeEpisodes } from "./recompute-episodes";

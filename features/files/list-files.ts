@@ -9,8 +9,9 @@ import {
   sortSchema,
   toSlice,
 } from "@/features/analytics";
-import { type Sql, sql } from "@/server/database";
+import { idArray, type Sql, sql } from "@/server/database";
 import { type List, type Page, queryText } from "@/server/http";
+import { findMostBroken } from "./most-broken";
 
 export interface FileRow {
   repoId: number;
@@ -58,12 +59,16 @@ const foldersQuerySchema = v.object(entries);
 const isUnder = (column: Sql, under: string) =>
   under === "" ? sql`true` : sql`starts_with(${column}, ${under})`;
 
+/** A condition on `episodes`: an edit was to blame. */
+export const isBreakIn = (slice: Slice) =>
+  sql`path IS NOT NULL AND ${inSlice(slice, "broke_at")} AND ${slice.repoId === undefined ? sql`true` : sql`repo_id = ${slice.repoId}`}`;
+
 /** A query for rows that sum to each file's edits and breaks. */
-export function fileParts(slice: Slice, under: string): Sql {
+function fileParts(slice: Slice, under: string): Sql {
   return sql`
     SELECT repo_id AS "repoId", key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m WHERE ${isUnder(sql`key`, under)}
     UNION ALL
-    SELECT repo_id, path, 0, 1 FROM episodes WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")} AND ${isUnder(sql`path`, under)}`;
+    SELECT repo_id, path, 0, 1 FROM episodes WHERE ${isBreakIn(slice)} AND ${isUnder(sql`path`, under)}`;
 }
 
 export const fileList = {
@@ -72,7 +77,13 @@ export const fileList = {
   querySchema: filesQuerySchema,
   async load(query: v.InferOutput<typeof filesQuerySchema>, page: Page): Promise<List<FileRow>> {
     const slice = await toSlice(query);
-    const isWanted = (path: Sql) => sql`${isUnder(path, query.under)} AND ${contains(path, query.q)}`;
+    const isFound = (path: Sql) => sql`${isUnder(path, query.under)} AND ${contains(path, query.q)}`;
+    const breaks = sql`SELECT * FROM episodes WHERE ${isBreakIn(slice)} AND ${isFound(sql`path`)}`;
+    const most = query.sort === "-breaks" ? await findMostBroken(breaks, page) : undefined;
+    const isListed = (path: Sql) =>
+      most
+        ? sql`(repo_id, ${path}) IN (SELECT * FROM unnest(${idArray(most.repoIds)}, ${most.paths}::text[]))`
+        : sql`true`;
     const files = sql`
       SELECT repo_id AS "repoId", repos.name AS repo, path, coalesce(edits, 0) AS edits, coalesce(rejected, 0) AS "rejectedEdits",
         coalesce(breaks, 0) AS breaks, coalesce(breaks - repaired, 0) AS unrepaired,
@@ -80,13 +91,15 @@ export const fileList = {
         round(repair_ms / repaired) AS "repairMs", round(attempts::float8 / repaired * 10) / 10 AS "repairAttempts"
       FROM (
         SELECT repo_id, key AS path, sum(count) FILTER (WHERE measure = 'edits') AS edits, sum(count) FILTER (WHERE measure <> 'edits') AS rejected
-        FROM (${measured(slice, ["edits", "rejected-edits"])}) m WHERE ${isWanted(sql`key`)} GROUP BY 1, 2
+        FROM (${measured(slice, ["edits", "rejected-edits"], { keys: most?.paths, repoIds: most?.repoIds })}) m
+        WHERE ${isFound(sql`key`)} AND ${isListed(sql`key`)} GROUP BY 1, 2
       ) edited FULL JOIN (
         SELECT repo_id, path, count(*) AS breaks, count(fixed_at) AS repaired, date_part('epoch', sum(fixed_at - broke_at)) * 1000 AS repair_ms,
           sum(failures) FILTER (WHERE fixed_at IS NOT NULL) AS attempts
-        FROM episodes WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")} AND ${isWanted(sql`path`)} GROUP BY 1, 2
+        FROM (${breaks}) breaks WHERE ${isListed(sql`path`)} GROUP BY 1, 2
       ) broken USING (repo_id, path) JOIN repos ON repos.id = repo_id`;
-    return sortedPage(files, query.sort, `edits DESC, path, "repoId"`, page);
+    const list = await sortedPage<FileRow>(files, query.sort, `edits DESC, path, "repoId"`, page);
+    return most ? { ...list, total: most.total, isTotalCut: true } : list;
   },
 };
 

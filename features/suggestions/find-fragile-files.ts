@@ -1,7 +1,7 @@
 import { escapePattern } from "@/core/policy";
-import { inSlice, type Slice } from "@/features/analytics";
+import { inSlice, measured, type Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
-import { fileParts } from "@/features/files";
+import { isBreakIn } from "@/features/files";
 import { queryMany, sql } from "@/server/database";
 import { plural } from "@/ui/format";
 import { draftRule, type Finder, MIN_TIMES, withRepos } from "./finding";
@@ -21,9 +21,14 @@ interface FragileFile {
 /** Files whose edits keep breaking a check, in more than one session. */
 export async function listFragileFiles(slice: Slice, repos: RepoPolicy[]) {
   const files = await queryMany<FragileFile>(sql`
-    WITH fragile AS MATERIALIZED (
-      SELECT "repoId" AS repo_id, path, sum(edits) AS edits FROM (${fileParts(slice, "")}) parts
-      GROUP BY 1, 2 HAVING sum(breaks) >= greatest(${MIN_TIMES}, sum(edits) * ${MIN_BREAK_RATE}::float8) AND sum(edits) > 0
+    WITH broken AS MATERIALIZED (
+      SELECT repo_id, path, count(*) AS breaks FROM episodes WHERE ${isBreakIn(slice)} GROUP BY 1, 2 HAVING count(*) >= ${MIN_TIMES}
+    ), fragile AS MATERIALIZED (
+      SELECT repo_id, path, sum(edits) AS edits FROM (
+        SELECT repo_id, path, breaks, 0 AS edits FROM broken
+        UNION ALL
+        SELECT repo_id, key, 0, count FROM (${measured(slice, ["edits"])}) m WHERE ((repo_id, key) IN (SELECT repo_id, path FROM broken)) IS TRUE
+      ) parts GROUP BY 1, 2 HAVING sum(edits) > 0 AND sum(breaks) >= sum(edits) * ${MIN_BREAK_RATE}::float8
     )
     SELECT repo_id AS "repoId", path, edits, figures.* FROM fragile, LATERAL (
       SELECT count(*) AS breaks, count(DISTINCT session_id) AS sessions, mode() WITHIN GROUP (ORDER BY family) AS family

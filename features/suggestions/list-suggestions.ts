@@ -28,8 +28,7 @@ export async function listSuggestions({
   rows: Suggestion[];
   cutKinds: Suggestion["kind"][];
 }> {
-  const slice = await toSlice(filters);
-  const repos = await listRepoPolicies(filters.repo);
+  const [slice, repos] = await Promise.all([toSlice(filters), listRepoPolicies(filters.repo)]);
   const [dismissedKeys, ...findings] = await Promise.all([
     listDismissedKeys(),
     ...FINDERS.map((find) => find(slice, repos)),

@@ -11,8 +11,9 @@ export function createPool(config: pg.PoolConfig, setUp = ""): pg.Pool {
     async onConnect(connection) {
       // The query in progress fails too. Without a listener, a connection lost while in use would end the process.
       connection.on("error", () => {});
-      // Prisma's adapter sends and reads times as if every session were in UTC.
-      await connection.query(`SET timezone = 'UTC'; SET jit = off; ${setUp}`);
+      // Prisma's adapter sends and reads times as if every session were in UTC. A sub-query that is too large to
+      // hash is read again for every row, and the default 8 MB is too little for a large team's scopes.
+      await connection.query(`SET timezone = 'UTC'; SET jit = off; SET hash_mem_multiplier = 8; ${setUp}`);
     },
   });
   return pool.on("error", (err) => log().debug({ err }, "An idle database connection was lost"));

@@ -324,6 +324,34 @@ describeOnEachDatabase("views", (database) => {
     ).toHaveLength(4);
   });
 
+  test("among very many broken files, the first page is that of the whole list", async () => {
+    const view = await given((repo) =>
+      [1, 3, 9, 10, 20, 29.9, 31].flatMap((daysAgo, index) => {
+        const { edit, check } = newSession(repo, Date.now() - daysAgo * 86_400_000);
+        const paths = ["a.ts", "b.ts", "c.ts", "d.ts"].slice(0, 4 - (index % 3));
+        return [
+          ...paths.flatMap((path) => [check("passed"), edit(path), check("failed"), edit(path)]),
+          edit("b.ts"),
+          edit("e.ts"),
+        ];
+      }),
+    );
+    await server.inspect((query) =>
+      query(`INSERT INTO episodes (session_id, ordinal, scope_id, repo_id, path, family, check_id, failures, broke_at)
+        SELECT session_id, 100 + n, scope_id, repo_id, 'once-' || n, family, check_id, 1, broke_at
+        FROM (SELECT * FROM episodes WHERE repo_id = ${view.id} ORDER BY broke_at DESC LIMIT 1) latest, generate_series(1, 10000) n`),
+    );
+    const whole = await view("/files", "tz=Asia/Kolkata&limit=1000");
+    expect(whole).toMatchObject({ total: 10_005 });
+    expect(whole.rows.slice(0, 2).map(({ path }: any) => path)).toEqual(["b.ts", "a.ts"]);
+    expect(await view("/files", "tz=Asia/Kolkata&limit=3&offset=1")).toEqual({
+      rows: whole.rows.slice(1, 4),
+      total: 10_004,
+      isTotalCut: true,
+    });
+    await server.inspect((query) => query("DELETE FROM episodes WHERE path LIKE 'once-%'"));
+  });
+
   test("a search finds exactly the events that hold its text", async () => {
     const letters = fc.constantFrom(...Array.from("abAB/_% .é한ς"));
     const lines = fc.sample(fc.string({ unit: letters, minLength: 1, maxLength: 30 }), {
