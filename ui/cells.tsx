@@ -53,3 +53,12 @@ export function RankedName({ text, href, share, tone, note }: RankedNameProps) {
     </span>
   );
 }
+
+/** A row's figure out of the largest on its page, for a `RankedName`. */
+export function shareOf<Key extends string, Row extends Record<Key, number | null>>(
+  key: Key,
+  row: Row,
+  rows: Row[],
+): number {
+  return (row[key] ?? 0) / Math.max(...rows.map((each) => each[key] ?? 0));
+}

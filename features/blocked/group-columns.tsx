@@ -2,7 +2,7 @@ import { REFUSERS } from "@/core/events/schema";
 import { useFilters } from "@/features/analytics/client";
 import { REFUSER_LABELS } from "@/features/events/client";
 import type { Params } from "@/ui/api";
-import { CountLink, RankedName, TextLink } from "@/ui/cells";
+import { CountLink, RankedName, shareOf, TextLink } from "@/ui/cells";
 import { formatCount } from "@/ui/format";
 import type { Column } from "@/ui/table";
 import type { BlockedRow } from "./list-blocked";
@@ -40,7 +40,7 @@ export function useGroupColumns(by: "rule" | "command") {
         text={row.subject}
         note={KINDS[row.kind]}
         href={eventsOf(row)}
-        share={row.attempts / Math.max(...rows.map(({ attempts }) => attempts))}
+        share={shareOf("attempts", row, rows)}
         tone="block"
       />
     ),

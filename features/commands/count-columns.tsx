@@ -1,5 +1,5 @@
 import { useFilters } from "@/features/analytics/client";
-import { CountLink, RankedName } from "@/ui/cells";
+import { CountLink, RankedName, shareOf } from "@/ui/cells";
 import type { Column } from "@/ui/table";
 import type { RunFigures } from "./run-figures";
 
@@ -43,7 +43,7 @@ export function useCountColumns(kind: Kind, familyHref: (family: string) => stri
         <RankedName
           text={nameOf(row)}
           href={row.command ? familyHref(row.command) : eventsOf(row, "")}
-          share={row.runs / Math.max(...rows.map(({ runs }) => runs))}
+          share={shareOf("runs", row, rows)}
           tone="accent"
         />
       ),

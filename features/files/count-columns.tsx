@@ -1,6 +1,6 @@
 import { useFilters } from "@/features/analytics/client";
 import type { Params } from "@/ui/api";
-import { CountLink, RankedName } from "@/ui/cells";
+import { CountLink, RankedName, shareOf } from "@/ui/cells";
 import type { Column } from "@/ui/table";
 import type { FileRow } from "./list-files";
 
@@ -20,7 +20,7 @@ export function useCountColumns(link: (params: Params) => string, namesRepos: bo
           text={row.path}
           note={namesRepos && rows.some(({ repoId }) => repoId !== row.repoId) ? row.repo : undefined}
           href={link(episodesOf(row))}
-          share={row.breaks / Math.max(...rows.map(({ breaks }) => breaks))}
+          share={shareOf("breaks", row, rows)}
           tone="failed"
         />
       ),

@@ -6,7 +6,7 @@ import { ProposalsCard } from "@/features/policies/client";
 import { useRepos } from "@/features/repos/client";
 import { useApi } from "@/ui/api";
 import { Badge, StageBadge } from "@/ui/badge";
-import { CountLink, Duration, RankedName } from "@/ui/cells";
+import { CountLink, Duration, RankedName, shareOf } from "@/ui/cells";
 import { formatCount, formatDuration, formatPercent } from "@/ui/format";
 import { Page } from "@/ui/page";
 import { Stat, Stats } from "@/ui/stat";
@@ -123,7 +123,7 @@ function useColumns(showsRepo: boolean): Column<GateRow>[] {
           text={row.gate}
           note={showsRepo ? row.repo : undefined}
           href={here({ gate: row.gate, of: row.repoId })}
-          share={(row.totalMs ?? 0) / Math.max(...rows.map(({ totalMs }) => totalMs ?? 0))}
+          share={shareOf("totalMs", row, rows)}
           tone="accent"
         />
       ),

@@ -1,5 +1,6 @@
 import { splitRange, type Step } from "@/core/time-range";
-import { type Filters, inSlice, measured, type Slice, sliceBefore, toSlice } from "@/features/analytics";
+import { type Filters, measured, type Slice, sliceBefore, toSlice } from "@/features/analytics";
+import { isBreakIn } from "@/features/files";
 import type { Actor } from "@/server/auth";
 import { db, type Sql, sql } from "@/server/database";
 
@@ -58,7 +59,7 @@ function countByBar(slice: Slice, starts: number[]): Promise<Count[]> {
     FROM (${measured(slice, [...MEASURES], { byQuarter: starts.length > 1 })}) m GROUP BY 1, 2
     UNION ALL
     SELECT ${barOf(sql`broke_at`)}, 'breaks', count(*)::int
-    FROM episodes WHERE path IS NOT NULL AND ${inSlice(slice, "broke_at")} GROUP BY 1`;
+    FROM episodes WHERE ${isBreakIn(slice)} GROUP BY 1`;
 }
 
 function sumFigures(counts: Count[]): Figures {

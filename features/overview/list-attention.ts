@@ -8,6 +8,7 @@ import {
   sliceBefore,
   toSlice,
 } from "@/features/analytics";
+import { isBreakIn } from "@/features/files";
 import { listReadyRules, type ReadyRule } from "@/features/rollout";
 import { db, sql } from "@/server/database";
 
@@ -65,7 +66,7 @@ function listWorseningFiles(slice: Slice): Promise<Attention["worseningFiles"]> 
       SELECT repo_id AS "repoId", path, (count(*) FILTER (WHERE ${isRecent}))::int AS breaks,
         (count(*) FILTER (WHERE NOT ${isRecent}))::int AS "previousBreaks"
       FROM episodes
-      WHERE path IS NOT NULL AND ${inSlice({ ...slice, fromMs: sliceBefore(slice).fromMs }, "broke_at")} GROUP BY 1, 2
+      WHERE ${isBreakIn({ ...slice, fromMs: sliceBefore(slice).fromMs })} GROUP BY 1, 2
     ) counted JOIN repos ON repos.id = "repoId"
     WHERE breaks >= ${MIN_BREAKS} AND breaks >= "previousBreaks" * 1.5
     ORDER BY breaks - "previousBreaks" DESC, path LIMIT ${MAX_OF_A_KIND}`;

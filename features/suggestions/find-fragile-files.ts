@@ -1,5 +1,5 @@
 import { escapePattern } from "@/core/policy";
-import { inSlice, measured, type Slice } from "@/features/analytics";
+import { measured, type Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
 import { isBreakIn } from "@/features/files";
 import { queryMany, sql } from "@/server/database";
@@ -32,7 +32,7 @@ export async function listFragileFiles(slice: Slice, repos: RepoPolicy[]) {
     )
     SELECT repo_id AS "repoId", path, edits, figures.* FROM fragile, LATERAL (
       SELECT count(*) AS breaks, count(DISTINCT session_id) AS sessions, mode() WITHIN GROUP (ORDER BY family) AS family
-      FROM episodes WHERE ${inSlice(slice, "broke_at")} AND repo_id = fragile.repo_id AND path = fragile.path
+      FROM episodes WHERE ${isBreakIn(slice)} AND repo_id = fragile.repo_id AND path = fragile.path
     ) figures WHERE sessions > 1`);
   return withRepos(files, repos).map((file) => ({
     ...file,
