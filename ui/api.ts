@@ -22,6 +22,19 @@ export function withParams(path: string, params: Params = {}): string {
 
 export const apiUrl = (path: string) => `/api/v1${path}`;
 
+let isLeaving = false;
+
+/** Ends the session. A read that is refused meanwhile must not reload the page, which would cancel the way out. */
+export async function leave(): Promise<void> {
+  const { signOut } = await import("next-auth/react");
+  isLeaving = true;
+  await signOut({ redirect: false }).catch((error: unknown) => {
+    isLeaving = false;
+    throw error;
+  });
+  location.assign("/sign-in");
+}
+
 export async function callApi(path: string, init?: RequestInit): Promise<Response> {
   const early = init?.method ? undefined : takeEarlyRead(apiUrl(path));
   const response = await (early ?? fetch(apiUrl(path), init)).catch(() => {
@@ -29,7 +42,7 @@ export async function callApi(path: string, init?: RequestInit): Promise<Respons
   });
   if (response.ok) return response;
   // The page itself knows how to send someone to sign in and bring them back.
-  if (response.status === 401) location.reload();
+  if (response.status === 401 && !isLeaving) location.reload();
   const body: { error?: string } = await response.json().catch(() => ({}));
   throw new ApiError(response.status, body.error ?? `The server answered ${response.status}.`);
 }

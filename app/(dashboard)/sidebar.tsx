@@ -6,18 +6,13 @@ import { usePathname } from "next/navigation";
 import { hasRole } from "@/core/roles";
 import { useFilters } from "@/features/analytics/client";
 import { WaitingLink } from "@/features/approvals/client";
+import { leave } from "@/ui/api";
 import { Button } from "@/ui/button";
 import { capitalise } from "@/ui/format";
 import { Logo } from "@/ui/logo";
 import { useViewer } from "@/ui/viewer";
 import { CommandMenu } from "./command-menu";
 import { PAGES } from "./pages";
-
-async function leave() {
-  const { signOut } = await import("next-auth/react");
-  await signOut({ redirect: false });
-  location.assign("/sign-in");
-}
 
 export function Sidebar() {
   const [{ href }, { name, role }] = [useFilters(), useViewer()];

@@ -143,6 +143,8 @@ describe("the hook", () => {
       await page.keyboard.press("Enter");
       await see(page.getByRole("button", { name: "Test My chat" })).toBeVisible();
       expect(await faults()).toEqual([]);
+      // An open page would go to sign in by itself.
+      await page.goto("about:blank");
       await page.context().clearCookies();
 
       const token = ["ghp", `${randomId()}abcd`].join("_");

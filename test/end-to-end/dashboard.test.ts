@@ -52,6 +52,13 @@ describe.skipIf(!chromiumPath)("the dashboard", () => {
     await signInOnPage(other, ADMIN);
     await see(other).toHaveURL("/commands?days=7");
     await see(other.getByRole("link", { name: "npm install" })).toBeVisible();
+    // The session ends, and the page's next read is refused, before the answer arrives.
+    await other.route("**/api/auth/signout", async (route) => {
+      const response = await route.fetch();
+      await other.context().clearCookies();
+      await other.waitForResponse((read) => read.status() === 401);
+      await route.fulfill({ response });
+    });
     await other.getByRole("button", { name: "Sign out" }).click();
     await see(other).toHaveURL("/sign-in");
     await other.goto("/sign-in?next=//127.0.0.1:1/");
