@@ -15,12 +15,25 @@ interface Parts {
   metricsToken: string | undefined;
 }
 
+function isDecodable(path: string): boolean {
+  try {
+    return !decodeURIComponent(path).includes("\0");
+  } catch {
+    return false;
+  }
+}
+
 /** What every request passes before the app: it is counted, and turned away if the server cannot take it now. */
 export function frontDoor({ app, pool, watch, metricsToken }: Parts): RequestListener {
   const load = admission();
   const metrics = startMetrics({ load, pool, watch, token: metricsToken });
 
-  async function answer(request: IncomingMessage, response: ServerResponse, route: string) {
+  async function answer(request: IncomingMessage, response: ServerResponse, path: string, route: string) {
+    // Next would answer the first with a 500, and the second with a page.
+    if (!isDecodable(path))
+      return refuse(response, 400, "This address has a % that encodes no text. Check the link.");
+    if (route === "other" && /^\/api(\/|$)/.test(path))
+      return refuse(response, 404, "The API has no such path. GET /api/v1/openapi.json lists them.");
     if (!watch.isUp()) return refuse(response, 503, UNAVAILABLE.database);
     // A busy server is still ready: taking it out of a balancer would only load the others more.
     if (route === "/api/health" && request.method === "GET") return app.handle(request, response);
@@ -43,7 +56,7 @@ export function frontDoor({ app, pool, watch, metricsToken }: Parts): RequestLis
       metrics.countRequest(answered);
       log()[status === 500 ? "error" : "debug"](answered, "Answered a request");
     });
-    (path === "/metrics" ? metrics.answer(request, response) : answer(request, response, route)).catch(
+    (path === "/metrics" ? metrics.answer(request, response) : answer(request, response, path, route)).catch(
       (err: unknown) => {
         log().error({ err, route }, "A request failed");
         response.destroy();

@@ -4,7 +4,8 @@ import { RETRY_AFTER_SECONDS } from "../http/unavailable";
 /** Answers without the app. The rest of the body is read and dropped, or its sender might never see the answer. */
 export function refuse(response: ServerResponse, status: number, error: string): void {
   response.req.resume();
-  const isPage = response.req.headers.accept?.includes("text/html");
+  const { url, headers } = response.req;
+  const isPage = headers.accept?.includes("text/html") && !url?.startsWith("/api/v1/");
   response.writeHead(status, {
     "content-type": isPage ? "text/plain; charset=utf-8" : "application/json",
     "cache-control": "no-store",

@@ -172,6 +172,30 @@ describe("every route", () => {
     );
   });
 
+  test("answers a malformed or unknown address with an error that says so", async () => {
+    const cookie = await signIn(server, ADMIN);
+    const ask = async (path: string, accept = "*/*") => {
+      const response = await fetch(server.url + path, { headers: { cookie, accept } });
+      return [response.status, await response.text()];
+    };
+    const error = expect.stringMatching(/^\{"error":".+"\}$/);
+    for (const bad of ["%ff", "%", "%E0%A4%A", "a%00"]) {
+      expect(await ask(`/api/v1/sessions/${bad}`), bad).toEqual([400, error]);
+      for (const page of ["/sessions", "/policy", "/invite", "/_next/static"])
+        expect(await ask(`${page}/${bad}`, "text/html"), page).toEqual([400, expect.stringMatching(/^This/)]);
+    }
+    for (const path of [
+      "/api",
+      "/api/v2/events",
+      "/api/v1/nope",
+      "/api/v1/repos/1/nope",
+      "/api/v1/sessions/%25ff",
+    ])
+      expect(await ask(path), path).toEqual([404, error]);
+    expect(await ask("/api/v1/nope", "text/html")).toEqual([404, error]);
+    expect((await ask("/sessions/%25ff", "text/html"))[0]).toBe(200);
+  });
+
   test("refuses a write that another site makes with a session", async () => {
     const cookie = await signIn(server, ADMIN);
     const writes = routes.filter(isWrite);
