@@ -4,6 +4,8 @@ import { counterAt, readCounters } from "./counters";
 const SUM_DIGITS = 15;
 
 export interface Durations {
+  /** How many runs the other figures come from. */
+  timedRuns: number;
   p50Ms: number | null;
   p95Ms: number | null;
   totalMs: number | null;
@@ -28,5 +30,5 @@ export function readDurations(histogram: string | null): Durations {
     return band ? Math.round(band.sumMs / band.count) : null;
   }
   const totalMs = every > 0 ? bands.reduce((sum, { sumMs }) => sum + sumMs, 0) : null;
-  return { p50Ms: percentile(50), p95Ms: percentile(95), totalMs };
+  return { timedRuns: every, p50Ms: percentile(50), p95Ms: percentile(95), totalMs };
 }

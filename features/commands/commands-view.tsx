@@ -4,7 +4,7 @@ import { FilterBar, ListCard } from "@/features/analytics/client";
 import { useRuleColumn } from "@/features/policies/client";
 import { useHere } from "@/ui/use-here";
 import { Duration } from "@/ui/cells";
-import { formatChange, formatCount, formatPercent } from "@/ui/format";
+import { formatChange, formatCompact, formatCount, formatPercent, plural } from "@/ui/format";
 import { Page } from "@/ui/page";
 import type { Column } from "@/ui/table";
 import { Tabs } from "@/ui/tabs";
@@ -17,10 +17,10 @@ const TAB = {
   page: parseAsInteger,
 };
 
-const timeColumn = (title: string, sortKey: "p50Ms" | "p95Ms" | "totalMs"): Column<Row> => ({
+const timeColumn = (title: string, sortKey: "p50Ms" | "p95Ms"): Column<Row> => ({
   title,
   sortKey,
-  width: 88,
+  width: 76,
   isNumeric: true,
   cell: (row) => <Duration ms={row[sortKey]} />,
 });
@@ -37,7 +37,25 @@ const DETAIL_COLUMNS: Column<Row>[] = [
   },
   timeColumn("Median", "p50Ms"),
   timeColumn("p95", "p95Ms"),
-  timeColumn("Total time", "totalMs"),
+  {
+    title: "Total time",
+    sortKey: "totalMs",
+    width: 128,
+    isNumeric: true,
+    cell: ({ totalMs, timedRuns, runs }) => (
+      <>
+        <Duration ms={totalMs} />
+        {timedRuns < runs && (
+          <span
+            title={`The median, p95 and total are of ${plural(timedRuns, "run")} out of ${formatCount(runs)}.`}
+            className="block text-[11px] leading-3.5 text-muted"
+          >
+            {formatCompact(timedRuns)} of {formatCompact(runs)} timed
+          </span>
+        )}
+      </>
+    ),
+  },
   {
     title: "People",
     sortKey: "people",
@@ -97,7 +115,8 @@ export function CommandsView() {
       />
       <p className="text-xs text-muted">
         Trend compares runs with the period before. A line that runs several commands counts as a run of each;
-        its failure and its time count only where they are known to be that command’s.
+        its failure counts only where it is known to be that command’s. Median, p95 and total time are of the
+        timed runs: those that had a line to themselves and did not run in the background.
       </p>
       <FamilyPanel />
     </Page>

@@ -27,6 +27,7 @@ export const FIGURE_COLUMNS = [
   "p50Ms",
   "p95Ms",
   "totalMs",
+  "timedRuns",
   "people",
   "previousRuns",
 ] satisfies (keyof RunFigures)[];

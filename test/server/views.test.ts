@@ -35,8 +35,8 @@ describeOnEachDatabase("views", (database) => {
     });
     const { rows } = await view("/commands");
     expect(rows).toMatchObject([
-      { command: "npm test", runs: 101, failures: 25, totalMs: 505_000 },
-      { command: "git add", runs: 1, failures: 0, p50Ms: null, totalMs: null },
+      { command: "npm test", runs: 101, failures: 25, timedRuns: 100, totalMs: 505_000 },
+      { command: "git add", runs: 1, failures: 0, timedRuns: 0, p50Ms: null, totalMs: null },
     ]);
     expect(Math.abs(rows[0].p50Ms / 5000 - 1)).toBeLessThan(0.25);
     expect(Math.abs(rows[0].p95Ms / 9500 - 1)).toBeLessThan(0.25);
