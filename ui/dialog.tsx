@@ -32,7 +32,7 @@ export function Dialog({ title, description, shape = "form", onClose, children }
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
           className={clsx(
-            "fixed z-50 flex flex-col gap-4 overflow-y-auto bg-surface p-5 shadow-2xl outline-none *:shrink-0",
+            "fixed z-50 flex scroll-pb-20 flex-col gap-4 overflow-y-auto bg-surface p-5 shadow-2xl outline-none *:shrink-0",
             SHAPES[shape],
           )}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
@@ -65,10 +65,10 @@ interface DialogActionsProps {
   change: { isPending: boolean; error: Error | null };
 }
 
-/** The end of a dialog's form: what went wrong, Cancel, and the button that submits. */
+/** The end of a dialog's form: what went wrong, Cancel, and the button that submits. It stays in view. */
 export function DialogActions({ label, look = "primary", change }: DialogActionsProps) {
   return (
-    <>
+    <div className="sticky -bottom-5 z-20 -mx-5 -mb-5 flex flex-col gap-3 border-t bg-surface px-5 py-3">
       <ErrorText error={change.error} />
       <div className="flex justify-end gap-2">
         <Primitive.Close asChild>
@@ -78,6 +78,6 @@ export function DialogActions({ label, look = "primary", change }: DialogActions
           {label}
         </Button>
       </div>
-    </>
+    </div>
   );
 }
