@@ -26,3 +26,22 @@ test.for([
     expect(html.match(/(?<=>)[\d.]+(?=<)/g)).toEqual(labels);
   },
 );
+
+const draw = (values: number[]) =>
+  renderToStaticMarkup(
+    createElement(BarChart<"value", { value: number; day: number }>, {
+      title: "Calls",
+      points: values.map((value, day) => ({ value, day })),
+      series: [{ key: "value", label: "Value", colour: "red" }],
+      labelOf: ({ day }) => `Day ${day}`,
+    }),
+  );
+
+test.for([1, 7, 24, 30, 90])("the latest of %i bars has a label at every width", (count) => {
+  const html = draw(Array.from({ length: count }, () => 1));
+  expect(new RegExp(`class="([^"]*)">Day ${count - 1}<`).exec(html)![1]).not.toContain("hidden");
+});
+
+test("a chart of nothing says so, and has no scale", () => {
+  expect(draw([0, 0]).match(/(?<=>)[^<]+/g)).toEqual(["None in this range.", "Day 1", "Day 0"]);
+});

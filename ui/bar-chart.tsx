@@ -20,6 +20,8 @@ export interface BarChartProps<Key extends string, Point> {
   formatValue?(this: void, value: number): string;
   /** The least that the axis steps by. The default of 1 suits counts. */
   minStep?: number;
+  /** Stands in for the grid where every bar is zero. */
+  emptyText?: string;
 }
 
 const GRID_STEPS = 4;
@@ -36,6 +38,7 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
   onOpen,
   formatValue = formatCount,
   minStep = 1,
+  emptyText = "None in this range.",
 }: BarChartProps<Key, Point> & { labelOf(this: void, point: Point): string }) {
   const [chosen, choose] = useState<number>();
   const last = points.length - 1;
@@ -43,10 +46,8 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
   const current = points[index];
   if (!current) return null;
 
-  const tallest = Math.max(
-    minStep,
-    ...points.map((point) => series.reduce((sum, { key }) => sum + point[key], 0)),
-  );
+  const totals = points.map((point) => series.reduce((sum, { key }) => sum + point[key], 0));
+  const tallest = Math.max(minStep, ...totals);
   const step = Math.max(minStep, tickStep(0, tallest, GRID_STEPS));
   const steps = Math.ceil(tallest / step);
   const top = steps * step;
@@ -78,10 +79,16 @@ export function BarChart<Key extends string, Point extends Record<Key, number>>(
       onKeyDown={onKeyDown}
       onFocus={() => choose(index)}
       onBlur={() => choose(undefined)}
-      className="@container size-full rounded-xs pt-2 pr-1 pb-6 pl-10 text-[11px] text-muted tabular-nums select-none"
+      className="@container size-full rounded-md pt-3.5 pr-3 pb-6 pl-10 text-[11px] text-muted tabular-nums select-none"
     >
       <div className="relative size-full">
-        <Grid steps={steps} step={step} />
+        {totals.some((total) => total > 0) ? (
+          <Grid steps={steps} step={step} />
+        ) : (
+          <p className="absolute inset-0 -left-7 content-center border-b border-line-strong px-4 text-center text-sm text-balance">
+            {emptyText}
+          </p>
+        )}
         <div className="relative flex size-full" onMouseLeave={() => choose(undefined)}>
           {points.map((point, place) => (
             <div
@@ -130,18 +137,24 @@ function Grid({ steps, step }: { steps: number; step: number }) {
   ));
 }
 
-/** Evenly spaced. A narrow chart keeps every second or third, so nothing needs measuring. */
+/** Evenly spaced, back from the latest. A narrow chart keeps every second or third, so nothing needs measuring. */
 function Labels<Point>({ points, labelOf }: { points: Point[]; labelOf(this: void, point: Point): string }) {
   const every = Math.ceil(points.length / MAX_LABELS);
   const isCrowded = points.length > 3;
-  return range(Math.floor(every / 2), points.length - Math.floor(every / 3), every).map((place, rank) => (
+  return range(points.length - 1, -1, -every).map((place, rank) => (
     <span
       key={place}
-      style={{ left: percent((place + 0.5) / points.length) }}
+      // The latest is centred on its bar only as far as the chart's edge allows.
+      style={
+        rank === 0
+          ? { minWidth: `calc(${percent(1 / points.length)} + 1rem)` }
+          : { left: percent((place + 0.5) / points.length) }
+      }
       className={clsx(
-        "absolute top-full mt-1 -translate-x-1/2 whitespace-nowrap",
+        "absolute top-full mt-1 text-center whitespace-nowrap",
+        rank === 0 ? "-right-2" : "-translate-x-1/2",
         isCrowded && rank % 2 !== 0 && "@sm:@max-2xl:hidden",
-        isCrowded && rank % 3 !== 1 && "@max-sm:hidden",
+        isCrowded && rank % 3 !== 0 && "@max-sm:hidden",
       )}
     >
       {points[place] && labelOf(points[place])}
@@ -152,22 +165,23 @@ function Labels<Point>({ points, labelOf }: { points: Point[]; labelOf(this: voi
 interface TooltipProps {
   heading: string;
   values: (Series<string> & { text: string })[];
-  /** The middle of its bar, from 0 to 1. It opens towards the chart's centre. */
+  /** The middle of its bar, from 0 to 1. */
   at: number;
 }
 
+/** One line above the grid, where it hides no bar. */
 function Tooltip({ heading, values, at }: TooltipProps) {
   return (
     <div
       role="tooltip"
-      style={at < 0.5 ? { left: percent(at) } : { right: percent(1 - at) }}
-      className="pointer-events-none absolute top-0 z-10 mx-4 rounded-lg border border-line-strong bg-surface px-2.5 py-2 text-xs whitespace-nowrap shadow-md"
+      style={{ left: percent(at), translate: percent(-at) }}
+      className="pointer-events-none absolute bottom-full z-10 mb-0.5 flex gap-3 rounded-md border border-line-strong bg-surface px-2 py-1 text-xs whitespace-nowrap shadow-md"
     >
       {heading}
       {values.map(({ key, label, colour, text }) => (
-        <p key={key} className="mt-1 flex items-center gap-1.5 text-ink">
+        <p key={key} className="flex items-center gap-1.5 text-ink">
           <span className="size-2 rounded-xs" style={{ background: colour }} />
-          {label} <span className="ml-auto pl-2 font-medium">{text}</span>
+          {label} <span className="font-medium">{text}</span>
         </p>
       ))}
     </div>

@@ -32,24 +32,32 @@ interface RankedNameProps {
   share: number;
   tone: keyof typeof FILLS;
   note?: string | undefined;
+  isPath?: boolean;
 }
 
 /** A thinner bar looks like a stray line. */
 const MIN_DRAWN_SHARE = 0.03;
 
 /** A command or path, over a bar that shows how it ranks. */
-export function RankedName({ text, href, share, tone, note }: RankedNameProps) {
+export function RankedName({ text, href, share, tone, note, isPath }: RankedNameProps) {
   return (
-    <span className="relative -ml-2 flex h-7 items-center px-2">
+    <span className="relative my-1 -ml-2 flex min-h-7 gap-x-2 px-2 max-sm:flex-col max-sm:items-start max-sm:justify-center sm:items-center">
       <span
         aria-hidden
         style={{ width: `${share >= MIN_DRAWN_SHARE ? share * 100 : 0}%` }}
         className={clsx("absolute inset-y-0 left-0 rounded", FILLS[tone])}
       />
-      <TextLink href={href} scroll={false} title={text} className="relative truncate">
+      <TextLink
+        href={href}
+        scroll={false}
+        title={text}
+        className={clsx("relative max-w-full", isPath ? "truncate-start" : "truncate")}
+      >
         <code>{text}</code>
       </TextLink>
-      {note && <span className="relative ml-2 shrink-[4] truncate text-xs text-muted">{note}</span>}
+      {note && (
+        <span className="relative max-w-full shrink-0 truncate text-xs text-muted sm:max-w-2/5">{note}</span>
+      )}
     </span>
   );
 }

@@ -21,7 +21,7 @@ export function EmptyState({
     <div className="flex min-h-44 flex-1 flex-col items-center justify-center gap-1 px-6 py-8 text-center">
       <p className="font-medium">{title}</p>
       {children && <p className="max-w-md text-muted">{children}</p>}
-      {action && <div className="mt-3">{action}</div>}
+      {action && <div className="mt-3 empty:hidden">{action}</div>}
     </div>
   );
 }

@@ -17,6 +17,11 @@ export interface Column<Row> {
   isActions?: boolean;
   /** The API's name for it, if it can be sorted by. */
   sortKey?: string;
+  /**
+   * On a phone, a table with a `lead` column stacks each row: that cell and the one `beside` it, then the
+   * rest, each after its title unless it is `bare`. Such a table has no headings to sort by.
+   */
+  onPhone?: "lead" | "beside" | "bare";
 }
 
 export interface Sorting {
@@ -35,11 +40,24 @@ interface TableProps<Row> {
 }
 
 const MIN_FLEXIBLE_WIDTH = 190;
+const STACKED_ROW =
+  "flex-wrap items-center gap-x-3 gap-y-1 max-sm:flex max-sm:h-auto max-sm:px-4 max-sm:py-2.5 max-sm:first:border-t-0";
 const alignment = ({ isNumeric, isActions }: Pick<Column<unknown>, "isNumeric" | "isActions">) =>
   clsx(
     "px-2 first:pl-4 last:pr-4",
     isNumeric || isActions ? "text-right tabular-nums [&+.text-left]:pl-6" : "text-left",
   );
+
+function stacking<Row>({ onPhone, isActions }: Column<Row>, columns: Column<Row>[]) {
+  const hasBeside = columns.some((column) => column.onPhone === "beside");
+  return clsx(
+    "max-sm:p-0! max-sm:empty:hidden",
+    onPhone === "lead" && ["-order-2", hasBeside ? "max-sm:w-[calc(100%-6.75rem)]" : "max-sm:w-full"],
+    onPhone === "beside" && "-order-1 max-sm:w-24 max-sm:font-medium",
+    onPhone !== "lead" && onPhone !== "beside" && "max-sm:text-xs",
+    !onPhone && !isActions && "before:text-muted max-sm:before:mr-1 max-sm:before:content-[attr(data-title)]",
+  );
+}
 
 export function Table<Row>({
   label,
@@ -57,6 +75,10 @@ export function Table<Row>({
     (sum, column) => sum + (column.width ?? column.minWidth ?? MIN_FLEXIBLE_WIDTH),
     0,
   );
+  const isStacked = columns.some(({ onPhone }) => onPhone === "lead");
+  const cellClasses = columns.map((column) =>
+    clsx(alignment(column), "truncate", isStacked && stacking(column, columns)),
+  );
   return (
     <section
       aria-label={`${label}, table`}
@@ -67,9 +89,13 @@ export function Table<Row>({
         aria-label={label}
         aria-busy={!rows}
         style={{ minWidth }}
-        className={clsx("w-full table-fixed transition-opacity", query.isPlaceholderData && "opacity-60")}
+        className={clsx(
+          "w-full table-fixed transition-opacity",
+          query.isPlaceholderData && "opacity-60",
+          isStacked && "max-sm:min-w-0!",
+        )}
       >
-        <thead>
+        <thead className={clsx(isStacked && "max-sm:hidden")}>
           <tr className="h-9 text-xs text-muted">
             {columns.map((column) => (
               <Heading key={column.title} column={column} sorting={sorting} />
@@ -78,9 +104,13 @@ export function Table<Row>({
         </thead>
         <tbody>
           {rows?.map((row) => (
-            <tr key={rowKey(row)} data-row className="h-10 border-t focus-within:bg-page hover:bg-page">
-              {columns.map((column) => (
-                <td key={column.title} className={clsx(alignment(column), "truncate")}>
+            <tr
+              key={rowKey(row)}
+              data-row
+              className={clsx("h-10 border-t focus-within:bg-page hover:bg-page", isStacked && STACKED_ROW)}
+            >
+              {columns.map((column, index) => (
+                <td key={column.title} data-title={column.title} className={cellClasses[index]}>
                   {column.cell(row, rows)}
                 </td>
               ))}

@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useDebounce } from "use-debounce";
+import { SetupLink } from "@/features/repos/client";
 import type { List } from "@/server/http";
 import { type Params, useApi } from "@/ui/api";
 import { Button } from "@/ui/button";
@@ -115,7 +116,9 @@ export function ListCard<Row>({
               {hint}
             </EmptyState>
           ) : (
-            <EmptyState title={`No ${emptyNoun}s in the last 30 days`}>{hint}</EmptyState>
+            <EmptyState title={`No ${emptyNoun}s in the last 30 days`} action={<SetupLink />}>
+              {hint}
+            </EmptyState>
           )
         }
       />

@@ -63,7 +63,7 @@ function Results({ backtest }: { backtest: Backtest }) {
       {hits === 0 && <p className="text-muted">No stored call would have matched.</p>}
       {hits > 0 && (
         <>
-          <div className="-ml-3 h-28">
+          <div className="-mx-3 h-30">
             <TimeChart title="Hits" step={step} points={series} series={SERIES} />
           </div>
           <p>

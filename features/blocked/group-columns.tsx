@@ -38,6 +38,7 @@ export function useGroupColumns(by: "rule" | "command") {
     cell: (row, rows) => (
       <RankedName
         text={row.subject}
+        isPath={row.kind === "read" || row.kind === "write"}
         note={KINDS[row.kind]}
         href={eventsOf(row)}
         share={shareOf("attempts", row, rows)}

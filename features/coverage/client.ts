@@ -1,1 +1,2 @@
 export { CoverageView } from "./coverage-view";
+export { STATUS_LOOKS } from "./status-looks";

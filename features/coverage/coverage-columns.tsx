@@ -1,28 +1,32 @@
 import type { ReactNode } from "react";
 import { withParams } from "@/ui/api";
-import { Badge, type Tone } from "@/ui/badge";
+import { Badge } from "@/ui/badge";
 import { CountLink, TextLink } from "@/ui/cells";
 import { formatCount, plural } from "@/ui/format";
 import { Unknown } from "@/ui/states";
 import type { Column } from "@/ui/table";
 import { formatInstant, Time } from "@/ui/time";
 import type { CoverageRow } from "./list-coverage";
-import type { Status } from "./statuses";
-
-export const STATUS_LOOKS: Record<Status, { label: string; tone: Tone }> = {
-  faulty: { label: "Has a fault", tone: "failed" },
-  unconnected: { label: "No machine", tone: "warn" },
-  waiting: { label: "No events yet", tone: "neutral" },
-  quiet: { label: "Quiet", tone: "warn" },
-  paused: { label: "Paused", tone: "neutral" },
-  reporting: { label: "Reporting", tone: "good" },
-};
+import { STATUS_LOOKS } from "./status-looks";
 
 const WITH_GAPS = { label: "Has gaps", tone: "warn" } as const;
 
+/** What to do about each version that the row marks. */
+function listAdvice({ policyState, policyRepo, isRecorderOld }: CoverageRow): string[] {
+  const policy = {
+    current: [],
+    behind: [
+      `Behind in ${policyRepo}: run git pull there, or hookline pull if the latest policy is not committed yet.`,
+    ],
+    edited: [`Edited in ${policyRepo}: an admin can publish the edit from the policy’s history.`],
+    none: [`No policy could be read in ${policyRepo}: run hookline doctor there.`],
+  }[policyState ?? "current"];
+  return isRecorderOld ? [...policy, "Old recorder: run git pull, or hookline upgrade and commit."] : policy;
+}
+
 function Subject({ row, note, children }: { row: CoverageRow; note?: string; children: ReactNode }) {
   return (
-    <div className="py-2">
+    <div className="sm:py-2">
       <p className="truncate">
         {children}
         {note && <span className="ml-2 text-xs text-muted">{note}</span>}
@@ -37,6 +41,11 @@ function Subject({ row, note, children }: { row: CoverageRow; note?: string; chi
           {plural(row.dropped, "event")} dropped, and missing from every figure.
         </p>
       )}
+      {listAdvice(row).map((advice) => (
+        <p key={advice} className="mt-0.5 text-xs whitespace-normal wrap-anywhere text-muted">
+          {advice}
+        </p>
+      ))}
     </div>
   );
 }
@@ -71,6 +80,7 @@ const pausedNote = ({ pausedMachines, status }: CoverageRow) =>
 
 const STATUS: Column<CoverageRow> = {
   title: "Status",
+  onPhone: "bare",
   width: 116,
   cell: ({ status, dropped }) => {
     const { tone, label } = status === "reporting" && dropped ? WITH_GAPS : STATUS_LOOKS[status];
@@ -137,6 +147,7 @@ export const COLUMNS = {
   person: [
     {
       title: "Person",
+      onPhone: "lead",
       cell: (row) => (
         <Subject row={row} note={pausedNote(row)}>
           {eventsLink(row.person, { person: row.personId })}
@@ -150,6 +161,7 @@ export const COLUMNS = {
   machine: [
     {
       title: "Machine",
+      onPhone: "lead",
       cell: (row) => (
         <Subject row={row} note={pausedNote(row) ? `${row.person}, paused` : row.person}>
           {row.machine}
@@ -162,6 +174,7 @@ export const COLUMNS = {
   repo: [
     {
       title: "Repository",
+      onPhone: "lead",
       cell: (row) => (
         <Subject row={row} note={pausedNote(row)}>
           {eventsLink(row.repo, { repo: row.repoId })}

@@ -1,7 +1,7 @@
 "use client";
 import { parseAsInteger, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { CsvLink } from "@/features/analytics/client";
-import { RECORDER_PATH, useRepos } from "@/features/repos/client";
+import { RECORDER_PATH, SetupLink, useRepos } from "@/features/repos/client";
 import { usePeople } from "@/features/team/client";
 import type { List } from "@/server/http";
 import { type Params, useApi, withParams } from "@/ui/api";
@@ -16,8 +16,9 @@ import { Stat, Stats } from "@/ui/stat";
 import { EmptyState } from "@/ui/states";
 import { Table } from "@/ui/table";
 import { Tabs } from "@/ui/tabs";
-import { COLUMNS, STATUS_LOOKS } from "./coverage-columns";
+import { COLUMNS } from "./coverage-columns";
 import type { CoverageRow } from "./list-coverage";
+import { STATUS_LOOKS } from "./status-looks";
 import { QUIET_AFTER_DAYS, type Status, STATUSES } from "./statuses";
 
 const PAGE_SIZE = 100;
@@ -33,6 +34,7 @@ const STATE = {
 const STEPS = [
   { label: "To connect a machine", command: "login" },
   { label: "To find a fault and its fix", command: "doctor" },
+  { label: "To bring in the latest policy, then commit it", command: "pull" },
   { label: "To upgrade a repository’s recorder", command: "upgrade" },
 ];
 
@@ -57,7 +59,7 @@ export function CoverageView() {
           show="person"
           status="reporting"
           scope={{ person, repo }}
-          note={`an event in ${QUIET_AFTER_DAYS} days`}
+          note="not faulty, paused or quiet"
         />
         <StatusStat
           label="Not connected"
@@ -108,7 +110,7 @@ export function CoverageView() {
         starts it, gates and approvals. A row of several machines shows their oldest versions, their sums and
         the slowest.
       </p>
-      <div className="grid gap-3 lg:grid-cols-[repeat(3,auto)]">
+      <div className="grid gap-3 lg:grid-cols-2">
         {STEPS.map(({ label, command }) => (
           <CopyBlock key={command} label={label} text={`node ${RECORDER_PATH} ${command}`} />
         ))}
@@ -144,7 +146,7 @@ function CoverageCard() {
               }
             />
           ) : (
-            <EmptyState title={`No ${TABS[show].toLowerCase()} yet`}>
+            <EmptyState title={`No ${TABS[show].toLowerCase()} yet`} action={<SetupLink />}>
               Install Hookline in a repository with the command on the Overview page, and log in.
             </EmptyState>
           )

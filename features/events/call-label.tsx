@@ -6,6 +6,9 @@ import { useHere } from "@/ui/use-here";
 import type { EventRow } from "./event-rows";
 import { describeFindings, TRIGGER_LABELS } from "./event-words";
 
+const LABEL = "flex max-w-full min-w-0 items-center gap-x-2 gap-y-1 max-sm:flex-wrap";
+const TEXT = "truncate max-sm:line-clamp-3 max-sm:whitespace-normal max-sm:wrap-anywhere";
+
 /** What an event was about, as a link to its details, and what the rules made of it. */
 export function CallLabel({ event }: { event: EventRow }) {
   const here = useHere();
@@ -13,8 +16,8 @@ export function CallLabel({ event }: { event: EventRow }) {
   const { gate, rewrites } = extra;
   if (gate) {
     return (
-      <span className="flex max-w-full min-w-0 items-center gap-2">
-        <TextLink href={here({ event: id })} scroll={false} title={gate.path} className="truncate">
+      <span className={LABEL}>
+        <TextLink href={here({ event: id })} scroll={false} title={gate.path} className={TEXT}>
           <code>{detail}</code>{" "}
           <span className="ml-1 text-muted">
             {gate.path ? (
@@ -34,9 +37,9 @@ export function CallLabel({ event }: { event: EventRow }) {
   const name = tool ?? detail ?? (tokens && model);
   const subject = tokens ? `${formatCompact(tokens.reduce((sum, count) => sum + count))} tokens` : target;
   return (
-    <span className="flex max-w-full min-w-0 items-center gap-2">
+    <span className={LABEL}>
       {name && (
-        <TextLink href={here({ event: id })} scroll={false} title={target ?? undefined} className="truncate">
+        <TextLink href={here({ event: id })} scroll={false} title={target ?? undefined} className={TEXT}>
           <span className="text-muted">{name}</span> <code className="ml-1">{subject}</code>
         </TextLink>
       )}

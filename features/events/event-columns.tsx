@@ -16,6 +16,7 @@ export function useEventColumns() {
   return {
     time: {
       title: "Time",
+      onPhone: "bare",
       width: 92,
       cell: ({ id, at }) => (
         <TextLink href={here({ event: id })} scroll={false} className="text-muted">
@@ -25,23 +26,27 @@ export function useEventColumns() {
     },
     event: {
       title: "Event",
+      onPhone: "bare",
       width: 144,
       cell: (row) => <Badge tone={describeEvent(row).tone}>{describeEvent(row).label}</Badge>,
     },
-    call: { title: "Call", minWidth: 380, cell: (row) => <CallLabel event={row} /> },
+    call: { title: "Call", onPhone: "lead", minWidth: 380, cell: (row) => <CallLabel event={row} /> },
     duration: {
       title: "Duration",
+      onPhone: "bare",
       width: 92,
       isNumeric: true,
       cell: ({ durationMs }) => durationMs !== null && formatDuration(durationMs),
     },
     repo: {
       title: "Repository",
+      onPhone: "bare",
       width: 120,
       cell: ({ repo, repoId }) => <TextLink href={here({ repo: repoId, page: null })}>{repo}</TextLink>,
     },
     person: {
       title: "Person",
+      onPhone: "bare",
       width: 128,
       cell: (row) => <PersonLink {...row} />,
     },

@@ -9,7 +9,7 @@ import type { Layers, RuleLayers } from "./get-layers";
 
 const LAYERS = {
   "1. Hook":
-    "Every rule, through wrappers and other spellings. It needs Node.js, and does not look inside scripts.",
+    "Every rule, through wrappers and other spellings. It needs Node.js, bash and git, and does not look inside scripts.",
   "2. Native permissions":
     "The common spellings of ask and block rules. They hold where the hook cannot run.",
   "3. Sandbox": "Optional. The operating system keeps scripts, too, from denied paths. It knows no commands.",

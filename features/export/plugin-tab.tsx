@@ -9,7 +9,8 @@ export function PluginTab({ subject }: { subject: Subject }) {
     <>
       <p>
         A folder with the recorder and {subject.rule ? "this rule" : "this version's rules"}. It warns, asks
-        and blocks wherever it is enabled, with nothing to commit and no login. It needs Node.js 20.
+        and blocks wherever it is enabled, with nothing to commit and no login. It needs Node.js 20, bash and
+        git.
       </p>
       <p className="text-muted">
         It is the hook layer alone: it has no native permissions, and records nothing, so a rule at log has no

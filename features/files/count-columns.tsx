@@ -18,6 +18,7 @@ export function useCountColumns(link: (params: Params) => string, namesRepos: bo
       cell: (row, rows) => (
         <RankedName
           text={row.path}
+          isPath
           note={namesRepos && rows.some(({ repoId }) => repoId !== row.repoId) ? row.repo : undefined}
           href={link(episodesOf(row))}
           share={shareOf("breaks", row, rows)}

@@ -2,6 +2,7 @@
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import { useState } from "react";
 import { useFilters } from "@/features/analytics/client";
+import { useRepos } from "@/features/repos/client";
 import type { List } from "@/server/http";
 import { type Params, useApi } from "@/ui/api";
 import { Badge } from "@/ui/badge";
@@ -51,9 +52,11 @@ export function EpisodesPanel() {
 }
 
 function Episodes({ params }: { params: Params }) {
+  const { query: filters } = useFilters();
+  const repo = useRepos().data?.rows.find(({ id }) => id === (params.repo ?? filters.repo));
   const [page, setPage] = useState(1);
   const query = useApi<List<EpisodeRow>>("/episodes", {
-    ...useFilters().query,
+    ...filters,
     ...params,
     limit: PAGE_SIZE,
     offset: (page - 1) * PAGE_SIZE,
@@ -64,6 +67,11 @@ function Episodes({ params }: { params: Params }) {
     return <EmptyState title="No breaks">No failing check was traced to an edit here.</EmptyState>;
   return (
     <>
+      <p className="font-medium wrap-anywhere">
+        {plural(query.data.total, params.kind === "unattributed" ? "failure" : "break")}
+        {params.kind === "unrepaired" && " not repaired"}
+        {repo && ` in ${repo.label}`}
+      </p>
       <ol className="flex flex-col gap-3">
         {query.data.rows.map((episode) => (
           <Episode

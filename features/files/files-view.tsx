@@ -72,6 +72,7 @@ export function FilesView() {
       <ListCard
         title="Edited files"
         noun="file"
+        emptyNoun="edited file"
         path="/files"
         params={{ under }}
         columns={columns}
@@ -98,23 +99,19 @@ function UnattributedShare() {
       {text}
     </TextLink>
   );
+  if (breaks === 0 && unattributed === 0) return null;
   return (
     <p className="min-h-10 text-muted sm:min-h-5">
-      {breaks !== undefined &&
-        unattributed !== undefined &&
-        (breaks + unattributed === 0 ? (
-          "No check failed in this range."
-        ) : (
-          <>
-            Of the times that a check began to fail, {link("breaks", formatCount(breaks))} trace to an edit
-            and{" "}
-            {link(
-              "unattributed",
-              `${formatCount(unattributed)} (${formatPercent(unattributed / (breaks + unattributed))})`,
-            )}{" "}
-            are unattributed.
-          </>
-        ))}
+      {breaks !== undefined && unattributed !== undefined && (
+        <>
+          Of the times that a check began to fail, {link("breaks", formatCount(breaks))} trace to an edit and{" "}
+          {link(
+            "unattributed",
+            `${formatCount(unattributed)} (${formatPercent(unattributed / (breaks + unattributed))})`,
+          )}{" "}
+          are unattributed.
+        </>
+      )}
     </p>
   );
 }

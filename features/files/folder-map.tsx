@@ -4,23 +4,40 @@ import type { List } from "@/server/http";
 import { useApi } from "@/ui/api";
 import { Card } from "@/ui/card";
 import { TextLink } from "@/ui/cells";
-import { plural } from "@/ui/format";
+import { formatPercent, plural } from "@/ui/format";
 import { EmptyState, LoadError } from "@/ui/states";
-import { Treemap } from "@/ui/treemap";
+import { heatColour, Treemap } from "@/ui/treemap";
 import { useHere } from "@/ui/use-here";
 import type { FolderRow } from "./list-files";
 
-/** A folder in which this share of edits, or more, breaks something gets the full colour. */
-const HOTTEST_RATE = 0.2;
+/** With fewer edits than this, a folder's rate is mostly chance, and would stretch the scale for all the others. */
+const MIN_EDITS = 10;
+/** Rates that differ by less than this should look alike. */
+const MIN_SPAN = 0.05;
+
+const rateOf = ({ breaks, edits }: FolderRow) => breaks / edits;
+
+/** The break rates that get the palest and the strongest colour. */
+function findScale(rows: FolderRow[]) {
+  const busy = rows.filter(({ edits }) => edits >= MIN_EDITS);
+  const rates = (busy.length > 0 ? busy : rows).map(rateOf);
+  const low = busy.length > 1 ? Math.min(...rates) : 0;
+  return { low, high: Math.max(...rates, low + MIN_SPAN) };
+}
 
 export function FolderMap({ under }: { under: string }) {
   const here = useHere();
   const query = useApi<List<FolderRow>>("/folders", { ...useFilters().query, under, limit: 40 });
-  const tiles = query.data?.rows.map(({ repoId, name, path, edits, breaks }) => ({
+  const { rows = [], total } = query.data ?? {};
+  // The list below says that there are no edits, and what to do.
+  if (total === 0 && under === "") return null;
+  const { low, high } = findScale(rows);
+  const tiles = rows.map(({ repoId, name, path, edits, breaks }) => ({
     name,
     note: `${plural(breaks, "break")} in ${plural(edits, "edit")}`,
+    shortNote: plural(breaks, "break"),
     size: edits,
-    heat: Math.min(1, breaks / edits / HOTTEST_RATE),
+    heat: Math.max(0, Math.min(1, (breaks / edits - low) / (high - low))),
     href: here(
       path === "" || path.endsWith("/")
         ? { repo: repoId, under: path, page: null }
@@ -44,20 +61,35 @@ export function FolderMap({ under }: { under: string }) {
       ))}
     </nav>
   );
+  const scale = rows.length > 0 && (
+    <p className="flex items-center gap-1.5 text-xs text-muted tabular-nums">
+      <span className="mr-1">Break rate</span>
+      {rows.some((row) => rateOf(row) < low) && "≤"}
+      {formatPercent(low)}
+      <span className="sr-only">to</span>
+      <span
+        aria-hidden
+        className="h-2 w-20 rounded-xs"
+        style={{ background: `linear-gradient(to right in oklab, ${heatColour(0)}, ${heatColour(1)})` }}
+      />
+      {rows.some((row) => rateOf(row) > high) && "≥"}
+      {formatPercent(high)}
+    </p>
+  );
   return (
-    <Card
-      title="Where edits break things"
-      note="Larger has more edits; stronger colour breaks more often."
-      actions={trail}
-    >
-      <div className="flex h-52 flex-col p-2">
+    <Card title="Where edits break things" actions={trail}>
+      <div className="flex h-80 flex-col p-2 pb-0 sm:h-56">
         {query.isError ? (
           <LoadError query={query} />
-        ) : tiles?.length === 0 ? (
+        ) : total === 0 ? (
           <EmptyState title="No edits in this range" />
         ) : (
-          tiles && <Treemap tiles={tiles} />
+          total && <Treemap tiles={tiles} total={total} />
         )}
+      </div>
+      <div className="flex h-9 items-center justify-between gap-3 px-4 whitespace-nowrap">
+        <p className="truncate text-xs text-muted">Size: edits</p>
+        {scale}
       </div>
     </Card>
   );

@@ -1,12 +1,15 @@
 "use client";
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { useFilters } from "@/features/analytics/client";
 import type { CoverageRow } from "@/features/coverage";
+import { STATUS_LOOKS } from "@/features/coverage/client";
 import { useApi } from "@/ui/api";
 import { Badge, type Tone } from "@/ui/badge";
 import { Card } from "@/ui/card";
 import { TextLink } from "@/ui/cells";
 import { plural } from "@/ui/format";
+import { ScrollList } from "@/ui/scroll-list";
 import { EmptyState, LoadError, Skeleton } from "@/ui/states";
 import { Time } from "@/ui/time";
 import type { Attention } from "./list-attention";
@@ -16,27 +19,22 @@ interface Item {
   tone: Tone;
   href: string;
   subject: string;
+  isPath?: boolean;
   detail: ReactNode;
 }
 
 const MAX_MACHINES = 3;
 
-interface Lists {
-  attention: Attention;
-  machines: CoverageRow[];
-}
-
-function useItems({
-  attention: { proposals, newRisks, readyRules, worseningFiles },
-  machines,
-}: Lists): Item[] {
+function listItems(
+  { proposals, newRisks, readyRules, worseningFiles }: Attention,
+  machines: CoverageRow[],
+  { href, eventsHref }: ReturnType<typeof useFilters>,
+): Item[] {
   const withStatus = (wanted: CoverageRow["status"]) =>
     machines.filter(({ status }) => status === wanted).slice(0, MAX_MACHINES);
-  const { href, eventsHref } = useFilters();
   const kinds: Item[][] = [
     withStatus("faulty").map(({ machine = "", person, problems: [problem] }) => ({
-      label: "Not fully running",
-      tone: "failed",
+      ...STATUS_LOOKS.faulty,
       href: href("/coverage"),
       subject: machine,
       detail: `${person}: ${problem}`,
@@ -67,11 +65,11 @@ function useItems({
       tone: "failed",
       href: href("/files", { file: path, fileRepo: repoId }),
       subject: path,
+      isPath: true,
       detail: `${repo}: ${plural(breaks, "break")}, up from ${previousBreaks}`,
     })),
     withStatus("quiet").map(({ machine = "", person, personId = null, lastAt }) => ({
-      label: "Gone quiet",
-      tone: "neutral",
+      ...STATUS_LOOKS.quiet,
       href: href("/events", { person: personId, days: 365, from: null, to: null }),
       subject: machine,
       detail: (
@@ -89,21 +87,20 @@ function useItems({
 }
 
 export function AttentionCard() {
-  const {
-    query: filters,
-    filters: { repo, person },
-  } = useFilters();
-  const query = useApi<Attention>("/attention", filters);
+  const view = useFilters();
+  const { repo, person } = view.filters;
+  const query = useApi<Attention>("/attention", view.query);
   const coverage = useApi<{ rows: CoverageRow[] }>("/coverage", { by: "machine", repo, person, limit: 1000 });
   const failed = [query, coverage].find(({ isError }) => isError);
+  const items = query.data && coverage.data && listItems(query.data, coverage.data.rows, view);
   return (
-    <Card title="Needs attention">
+    <Card title="Needs attention" note={items?.length ? plural(items.length, "item") : undefined}>
       {/* Its height is fixed, so that nothing below it moves when it loads. */}
-      <div className="flex h-111 flex-col overflow-y-auto">
+      <div className="flex h-111 flex-col">
         {failed ? (
           <LoadError query={failed} />
-        ) : query.data && coverage.data ? (
-          <Items attention={query.data} machines={coverage.data.rows} />
+        ) : items ? (
+          <Items items={items} />
         ) : (
           <Skeleton className="m-4 flex-1" />
         )}
@@ -112,8 +109,7 @@ export function AttentionCard() {
   );
 }
 
-function Items(lists: Lists) {
-  const items = useItems(lists);
+function Items({ items }: { items: Item[] }) {
   if (items.length === 0) {
     return (
       <EmptyState title="Nothing needs attention">
@@ -123,11 +119,15 @@ function Items(lists: Lists) {
     );
   }
   return (
-    <ul className="divide-y">
-      {items.map(({ label, tone, href, subject, detail }) => (
+    <ScrollList>
+      {items.map(({ label, tone, href, subject, isPath, detail }) => (
         <li key={href + subject} data-row className="px-4 py-3">
           <div className="flex items-center justify-between gap-2">
-            <TextLink href={href} title={subject} className="truncate font-medium">
+            <TextLink
+              href={href}
+              title={subject}
+              className={clsx("font-medium", isPath ? "truncate-start" : "truncate")}
+            >
               <code>{subject}</code>
             </TextLink>
             <Badge tone={tone}>{label}</Badge>
@@ -140,6 +140,6 @@ function Items(lists: Lists) {
           </p>
         </li>
       ))}
-    </ul>
+    </ScrollList>
   );
 }

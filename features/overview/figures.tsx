@@ -51,10 +51,12 @@ export function Tiles({ overview }: { overview: Overview | undefined }) {
 export function FigureChart({
   title,
   figures,
+  emptyText,
   overview,
 }: {
   title: string;
   figures: Figure[];
+  emptyText: string;
   overview: Overview | undefined;
 }) {
   const [router, figureHref] = [useRouter(), useFigureHref()];
@@ -67,11 +69,12 @@ export function FigureChart({
   ));
   return (
     <Card title={title} actions={legend}>
-      <div className="h-48 p-3 pl-1">
+      <div className="h-48 p-1.5">
         {overview && (
           <TimeChart
             title={title}
             series={series}
+            emptyText={emptyText}
             step={overview.step}
             points={overview.series}
             onOpen={({ from, to }, figure) => router.push(figureHref(figure, { from, to, days: null }))}

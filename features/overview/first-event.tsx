@@ -24,8 +24,8 @@ export function FirstEvent() {
       <ol className="flex flex-col gap-6 p-6">
         <Step number={1} title="Install the recorder">
           <p className="text-muted">
-            It is one file and needs only Node. It prints a link for you to approve here. Every rule starts at
-            log, so nothing is blocked yet.
+            It is one file and needs Node 20, bash and git. It prints a link for you to approve here. Every
+            rule starts at log, so nothing is blocked yet.
           </p>
           <InstallCommand />
         </Step>

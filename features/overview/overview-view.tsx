@@ -41,8 +41,18 @@ export function OverviewView({ hadEvents, needsLogin }: { hadEvents: boolean; ne
           <Tiles overview={query.data} />
           <div className="grid gap-3 xl:grid-cols-3">
             <div className="grid min-w-0 gap-3 xl:col-span-2">
-              <FigureChart title="Activity" figures={["calls"]} overview={query.data} />
-              <FigureChart title="Guardrails" figures={["blocked", "warnings"]} overview={query.data} />
+              <FigureChart
+                title="Activity"
+                figures={["calls"]}
+                emptyText="No tool calls in this range."
+                overview={query.data}
+              />
+              <FigureChart
+                title="Guardrails"
+                figures={["blocked", "warnings"]}
+                emptyText="Nothing was warned of or blocked in this range. A rule at log does neither: promote it on the Policy page."
+                overview={query.data}
+              />
             </div>
             <AttentionCard />
           </div>

@@ -45,6 +45,7 @@ export function SessionsView() {
   const columns: Column<SessionRow>[] = [
     {
       title: "Session",
+      onPhone: "lead",
       cell: ({ session, repo, branch, isActive }) => (
         <span className="flex items-center gap-2">
           <TextLink href={href(`/sessions/${encodeURIComponent(session)}`)} className="truncate">
@@ -56,11 +57,13 @@ export function SessionsView() {
     },
     {
       title: "Person",
+      onPhone: "bare",
       width: 132,
       cell: (row) => <PersonLink {...row} />,
     },
     {
       title: "Started",
+      onPhone: "bare",
       width: 84,
       cell: ({ startedAt }) => (
         <span className="text-muted">
@@ -79,7 +82,7 @@ export function SessionsView() {
       isNumeric: true,
       cell: (row) => (totalTokens(row) ? formatCompact(totalTokens(row)) : <Unknown />),
     },
-    { title: "Cost", width: 92, isNumeric: true, cell: (row) => <Cost spend={row} /> },
+    { title: "Cost", onPhone: "beside", width: 92, isNumeric: true, cell: (row) => <Cost spend={row} /> },
   ];
   const tabs = (
     <Tabs

@@ -21,7 +21,13 @@ const FIGURES: Column<UsageRow>[] = [
     isNumeric: true,
     cell: (row: UsageRow) => <span title={formatCount(row[kind])}>{formatCompact(row[kind])}</span>,
   })),
-  { title: "Estimated cost", width: 132, isNumeric: true, cell: (row) => <Cost spend={row} /> },
+  {
+    title: "Estimated cost",
+    onPhone: "beside",
+    width: 132,
+    isNumeric: true,
+    cell: (row) => <Cost spend={row} />,
+  },
 ];
 
 export function UsageCards() {
@@ -53,7 +59,7 @@ function CostChart() {
       note={total}
       actions={<CsvLink path="/usage" params={params} isReady={query.isSuccess} />}
     >
-      <div className="h-56 p-3 pl-1">
+      <div className="h-56 p-1.5">
         {query.isError && <LoadError query={query} />}
         {points && !query.isError && (
           <TimeChart
@@ -63,6 +69,7 @@ function CostChart() {
             points={points}
             formatValue={formatDollars}
             minStep={0.01}
+            emptyText="No priced tokens in this range."
             onOpen={({ from, to }) => router.push(eventsHref("tokens", undefined, { from, to, days: null }))}
           />
         )}
@@ -77,6 +84,7 @@ function UsageTable({ by, heading }: { by: "model" | "repo"; heading: string }) 
   const query = useApi<Usage>("/usage", { ...filters, by, limit: 1000 });
   const name: Column<UsageRow> = {
     title: heading,
+    onPhone: "lead",
     cell: (row) => (
       <TextLink
         href={eventsHref("tokens", undefined, by === "repo" ? { repo: row.repoId } : { model: row.name })}
