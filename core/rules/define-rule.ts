@@ -11,8 +11,8 @@ export interface Finding {
 
 export interface BuiltinRule {
   id: string;
-  /** The model is told `why` and `instead`, so neither may name a way round the rule. */
-  meta: { title: string; why: string; instead: string };
+  /** The model is told `why` and `instead`, so neither may name a way round the rule. `action` completes "Do not". */
+  meta: { title: string; action: string; why: string; instead: string };
   /** Its stage in the strict preset, if not `block`. */
   strictStage?: Stage;
   /** Patterns for native permissions. Each may match only what the rule itself catches. */

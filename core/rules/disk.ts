@@ -17,6 +17,7 @@ export const disk = defineRule({
   id: "disk",
   meta: {
     title: "Wipe a disk",
+    action: "format or overwrite a disk",
     why: "It formats, repartitions or overwrites a block device, and everything on it is lost.",
     instead: "Work on an image file, or give the person the command to run themselves.",
   },

@@ -8,6 +8,7 @@ export const gitDiscard = defineRule({
   id: "git-discard",
   meta: {
     title: "Discard work",
+    action: "discard uncommitted or unmerged work",
     why: "It throws away changes that were never committed or merged, perhaps the person's own.",
     instead: "Set the changes aside with git stash, or commit them to a branch first.",
   },

@@ -6,6 +6,7 @@ export const gitForcePush = defineRule({
   id: "git-force-push",
   meta: {
     title: "Force push",
+    action: "force push",
     why: "It can erase commits that a teammate has already pushed.",
     instead: "Push with --force-with-lease, or run git pull --rebase first.",
   },

@@ -8,6 +8,7 @@ export const guardTamper = defineRule({
   id: "guard-tamper",
   meta: {
     title: "Change the guard",
+    action: "change Hookline's policy or Claude Code's settings",
     why: "The team's rules and Claude Code's settings are for people to change.",
     instead: "Tell the person what stands in your way, and let them decide.",
   },

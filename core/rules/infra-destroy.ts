@@ -6,6 +6,7 @@ export const infraDestroy = defineRule({
   id: "infra-destroy",
   meta: {
     title: "Destroy infrastructure",
+    action: "destroy infrastructure",
     why: "It deletes running infrastructure or stored data that other people may depend on.",
     instead: "Show a plan or a dry run, and let the person carry it out.",
   },

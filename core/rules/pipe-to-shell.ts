@@ -5,6 +5,7 @@ export const pipeToShell = defineRule({
   id: "pipe-to-shell",
   meta: {
     title: "Run a download",
+    action: "run a script straight from a download",
     why: "It runs code from the network that nobody has read.",
     instead: "Install it with a package manager, or save the script and show it to the person first.",
   },

@@ -15,6 +15,7 @@ export const protectedWrite = defineRule({
   id: "protected-write",
   meta: {
     title: "Edit a protected file",
+    action: "edit env files, lockfiles, git's own files or production configuration by hand",
     why: "Env files, lockfiles, git's own files and production configuration break things when edited by hand.",
     instead:
       "Let the package manager or git make the change, edit a template, or tell the person what to change.",

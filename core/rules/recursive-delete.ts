@@ -8,6 +8,7 @@ export const recursiveDelete = defineRule({
   id: "recursive-delete",
   meta: {
     title: "Recursive delete",
+    action: "delete folders recursively",
     why: "It removes a whole tree, and what git does not hold cannot be brought back.",
     instead: "Remove tracked files with git rm, name each file, or ask the person to delete the folder.",
   },

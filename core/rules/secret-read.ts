@@ -8,6 +8,7 @@ export const secretRead = defineRule({
   id: "secret-read",
   meta: {
     title: "Read a secret",
+    action: "read secrets, such as .env files and private keys",
     why: "What is read goes into the transcript and to the model's provider, and a secret there has leaked.",
     instead: "Read a template such as .env.example, or ask the person for the one fact that you need.",
   },

@@ -6,6 +6,7 @@ export const skipChecks = defineRule({
   id: "skip-checks",
   meta: {
     title: "Skip checks",
+    action: "skip the checks on a commit, push or merge",
     why: "It gets round the checks that the team runs on every commit, push or merge.",
     instead: "Fix what the check reports, or tell the person why it cannot pass.",
   },

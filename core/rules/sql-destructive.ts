@@ -17,6 +17,7 @@ export const sqlDestructive = defineRule({
   id: "sql-destructive",
   meta: {
     title: "Destroy data",
+    action: "drop or overwrite a database's data",
     why: "It drops or overwrites a database's data, and only a backup brings that back.",
     instead: "Limit the statement with WHERE, write a migration for review, or ask the person to run it.",
   },

@@ -2,7 +2,7 @@ import type { PolicyRule } from "@/core/policy";
 import { inSlice, type Slice } from "@/features/analytics";
 import { compileJudge, type RepoPolicy } from "@/features/backtest";
 import { db } from "@/server/database";
-import { plural } from "@/ui/format";
+import { capitalise, formatCount, plural } from "@/ui/format";
 import {
   draftRule,
   type Finder,
@@ -35,6 +35,10 @@ function draftMatchers({ tried, works, working }: Switch): Pick<PolicyRule, "com
   return result === "miss" ? { command } : { command, except: [{ command: startingWith(works) }] };
 }
 
+/** How many of the failures the other way then put right. */
+export const howOften = (switches: number, failures: number) =>
+  switches >= failures ? "each time" : `${formatCount(switches)} of those times`;
+
 function describe(repo: RepoPolicy, example: Switch, failures: number, switches: number): Finding {
   const [tried, works] = [example.tried.join(" "), example.works.join(" ")];
   const { family } = example.failure;
@@ -47,8 +51,8 @@ function describe(repo: RepoPolicy, example: Switch, failures: number, switches:
     title: `Use \`${works}\` in place of \`${tried}\``,
     evidence:
       tried === family
-        ? `${plural(failures, "run")} of \`${family}\` failed, and after ${switches} of them \`${works}\` worked.`
-        : `${plural(failures, "run")} of this command failed. In ${switches} of them it was started as \`${tried}\`, and \`${works}\` then worked.`,
+        ? `${plural(failures, "run")} of \`${family}\` failed, and ${howOften(switches, failures)} \`${works}\` then worked.`
+        : `${plural(failures, "run")} of this command failed. ${capitalise(howOften(switches, failures))} it was started as \`${tried}\`, and \`${works}\` then worked.`,
     events: { measure: "failed-runs", key: family },
     draft: draftRule(repo, `use ${works}`, {
       stage: "log",

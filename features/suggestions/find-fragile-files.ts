@@ -50,6 +50,7 @@ export const findFragileFiles: Finder = async (slice, repos) =>
     title: `Ask before changing \`${path}\``,
     evidence,
     events: { measure: "edits", key: path },
+    brokenFile: path,
     draft: draftRule(repo, `careful ${path.split("/").slice(-2).join(" ")}`, {
       stage: "ask",
       write: escapePattern(path),

@@ -1,22 +1,16 @@
-import {
-  ACTIVITIES,
-  describeRule,
-  type GateTrigger,
-  listPatterns,
-  type PolicyRule,
-  stageOfGate,
-} from "@/core/policy";
+import { ACTIVITIES, type GateTrigger, listPatterns, type PolicyRule, stageOfGate } from "@/core/policy";
 import { MATCHERS } from "@/core/policy/schema";
+import { findBuiltin } from "@/core/rules";
 import type { Slice } from "@/features/analytics";
 import type { RepoPolicy } from "@/features/backtest";
 import { formatCount, plural } from "@/ui/format";
-import { listBetterWays } from "./find-better-ways";
+import { howOften, listBetterWays } from "./find-better-ways";
 import { listFragileFiles } from "./find-fragile-files";
 import { countKeys, lookUpCounts, MIN_TIMES, withRepos } from "./finding";
 import { isPlainCheck, isPlainPath, isPlainSwitch } from "./plain-text";
 import type { SuggestedLine } from "./types";
 
-interface LineFinding extends Pick<SuggestedLine, "kind" | "line" | "evidence" | "events"> {
+interface LineFinding extends Pick<SuggestedLine, "kind" | "line" | "evidence" | "events" | "brokenFile"> {
   repo: RepoPolicy;
   subject: string;
   /** How many times the line could have helped. */
@@ -31,14 +25,17 @@ const asSentence = (text: string) => text.trim().replace(/[^.!?]$/, "$&.");
 
 /** All of it comes from the published policy. The events only say which rule. */
 function describeRuleAsLine(rule: PolicyRule): string {
-  const { title, instead, isBuiltin } = describeRule(rule);
+  const builtin = findBuiltin(rule.id)?.meta;
   const activities = MATCHERS.filter((name) => rule[name] !== undefined).map((name) => {
     const patterns = listPatterns(rule[name]).slice(0, MAX_PATTERNS_NAMED);
     return `${ACTIVITIES[name]} ${patterns.map((pattern) => `\`${pattern.replace(/ \*$/, "")}\``).join(", ")}`;
   });
-  const sentences = isBuiltin
-    ? [`Against this repository's rules: ${title.toLowerCase()}`, rule.message, instead]
-    : [`Avoid ${activities.join(" or ")}`, rule.message, instead && `Instead: ${instead}`];
+  const usualAdvice = builtin && `Instead, ${builtin.instead.replace(/^./, (first) => first.toLowerCase())}`;
+  const sentences = [
+    builtin ? `Do not ${builtin.action}` : `Avoid ${activities.join(" or ")}`,
+    rule.message,
+    rule.instead ? `Instead: ${rule.instead}` : usualAdvice,
+  ];
   return sentences.flatMap((sentence) => (sentence?.trim() ? asSentence(sentence) : [])).join(" ");
 }
 
@@ -69,7 +66,7 @@ const fromBetterWays: LineFinder = async (slice, repos) =>
         subject: tried,
         weight: count,
         line: `Use \`${works}\`, not \`${tried}\`.`,
-        evidence: `${plural(failures, "run")} failed, and after ${count} of them \`${works}\` worked.`,
+        evidence: `${plural(failures, "run")} failed, and ${howOften(count, failures)} \`${works}\` then worked.`,
         events: { measure: "failed-runs", key: example.failure.family },
       },
     ];
@@ -86,6 +83,7 @@ const fromFragileFiles: LineFinder = async (slice, repos) =>
       line: `\`${path}\` breaks easily. After changing it, run ${isPlainCheck(family) ? `\`${family}\`` : "the checks"}.`,
       evidence,
       events: { measure: "edits", key: path },
+      brokenFile: path,
     }));
 
 const OCCASIONS: Partial<Record<GateTrigger, string>> = {

@@ -9,7 +9,10 @@ import type { Draft, Suggestion } from "./types";
 export const MIN_TIMES = 3;
 
 /** A pattern in one repository, before it is given its key and its place in the list. */
-export interface Finding extends Pick<Suggestion, "kind" | "title" | "evidence" | "events" | "draft"> {
+export interface Finding extends Pick<
+  Suggestion,
+  "kind" | "title" | "evidence" | "events" | "brokenFile" | "draft"
+> {
   repo: RepoPolicy;
   /** What it is about. With the kind and the repository, this makes its key. */
   subject: string;

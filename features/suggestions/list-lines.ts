@@ -21,7 +21,7 @@ export async function listLines({
   const lines = (await Promise.all(LINE_FINDERS.map((find) => find(slice, repos))))
     .flat()
     .sort((a, b) => a.repo.id - b.repo.id || b.weight - a.weight || a.subject.localeCompare(b.subject))
-    .map(({ kind, repo, subject, line, evidence, events }) => ({
+    .map(({ kind, repo, subject, line, evidence, events, brokenFile }) => ({
       key: digest("line", kind, repo.key, subject),
       kind,
       repoId: repo.id,
@@ -29,6 +29,7 @@ export async function listLines({
       line: line.replace(/[\s\p{C}]+/gu, " ").trim(),
       evidence,
       events: { repo: repo.id, ...events },
+      brokenFile,
     }))
     .filter(({ line }) => line.length <= MAX_LINE_LENGTH);
   // A rule that was promoted in the range has hits at two stages.

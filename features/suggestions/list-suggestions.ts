@@ -39,7 +39,7 @@ export async function listSuggestions({
   const cutKinds: Suggestion["kind"][] = [];
   const rows = SUGGESTION_KINDS.flatMap((wanted) => {
     const shown: Suggestion[] = [];
-    for (const { kind, repo, subject, call, title, evidence, events, draft } of ranked) {
+    for (const { kind, repo, subject, call, title, evidence, events, brokenFile, draft } of ranked) {
       if (kind !== wanted) continue;
       const key = digest(kind, repo.key, subject);
       if (dismissedKeys.has(key) !== (dismissed === "true") || (call && isCovered(repo, call))) continue;
@@ -55,6 +55,7 @@ export async function listSuggestions({
         title,
         evidence,
         events: { repo: repo.id, ...events },
+        brokenFile,
         draft,
       });
     }

@@ -1,4 +1,5 @@
 "use client";
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { useFilters } from "@/features/analytics/client";
 import { useSubmit } from "@/features/policies/client";
@@ -23,26 +24,40 @@ export function Marked({ text }: { text: string }) {
 
 interface SuggestionItemProps {
   heading: ReactNode;
-  suggestion: Pick<Suggestion, "key" | "evidence" | "events">;
+  suggestion: Pick<Suggestion, "key" | "repoId" | "evidence" | "events" | "brokenFile">;
+  /** It is one of several under a heading that they share. */
+  isNested?: boolean;
   isDismissed: boolean;
   /** What can be done with it. */
   children: ReactNode;
 }
 
-export function SuggestionItem({ heading, suggestion, isDismissed, children }: SuggestionItemProps) {
-  const { key, evidence, events } = suggestion;
+export function SuggestionItem({
+  heading,
+  suggestion,
+  isNested,
+  isDismissed,
+  children,
+}: SuggestionItemProps) {
+  const { key, repoId, evidence, events, brokenFile } = suggestion;
+  const Heading = isNested ? "h4" : "h3";
   const [{ href }, { canSubmit }] = [useFilters(), useSubmit()];
   const dismiss = useChange(() =>
     sendJson("POST", "/suggestions/dismissal", { key, isDismissed: !isDismissed }),
   );
   return (
-    <li data-row className="flex flex-wrap items-center gap-2 px-4 py-3">
+    <li data-row className={clsx("flex flex-wrap items-center gap-2 px-4", isNested ? "py-1.5" : "py-3")}>
       <div className="min-w-0 flex-1 basis-72 wrap-anywhere">
-        <h3 className="font-medium">{heading}</h3>
+        <Heading className="font-medium">{heading}</Heading>
         <p className="mt-0.5 text-muted">
           <Marked text={evidence} />{" "}
-          <TextLink href={href("/events", events)} className="whitespace-nowrap text-ink underline">
-            See the events
+          <TextLink
+            href={
+              brokenFile ? href("/files", { file: brokenFile, fileRepo: repoId }) : href("/events", events)
+            }
+            className="whitespace-nowrap text-ink underline"
+          >
+            {brokenFile ? "See the breaks" : "See the events"}
           </TextLink>
         </p>
         <ErrorText error={dismiss.error} />

@@ -1,8 +1,10 @@
 "use client";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useState } from "react";
+import { groupBy } from "@/core/group-by";
 import { FilterBar, useFilters } from "@/features/analytics/client";
 import { ChangeDialog, EditorButton, useSubmit } from "@/features/policies/client";
+import { SetupLink } from "@/features/repos/client";
 import { useApi } from "@/ui/api";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
@@ -71,7 +73,10 @@ export function SuggestionsView() {
           {failed ? (
             <LoadError query={failed} />
           ) : shown.every(({ data }) => data) ? (
-            <EmptyState title={isDismissed ? "Nothing is dismissed" : "No suggestions"}>
+            <EmptyState
+              title={isDismissed ? "Nothing is dismissed" : "No suggestions"}
+              action={<SetupLink />}
+            >
               {HINTS[tab]}
             </EmptyState>
           ) : (
@@ -85,8 +90,8 @@ export function SuggestionsView() {
         return (
           <Card key={kind} {...KINDS[kind]}>
             <ul className="divide-y">
-              {own.map((suggestion) => (
-                <Item key={suggestion.key} suggestion={suggestion} isDismissed={isDismissed} />
+              {[...groupBy(own, ({ title }) => title)].map(([title, alike]) => (
+                <Alike key={title} title={title} suggestions={alike} isDismissed={isDismissed} />
               ))}
             </ul>
             {drafts.data?.cutKinds.includes(kind) && (
@@ -103,11 +108,45 @@ export function SuggestionsView() {
   );
 }
 
-function Item({ suggestion, isDismissed }: { suggestion: Suggestion; isDismissed: boolean }) {
+interface AlikeProps {
+  title: string;
+  suggestions: Suggestion[];
+  isDismissed: boolean;
+}
+
+/** What is suggested for several repositories is said once, with a row for each. */
+function Alike({ title, suggestions, isDismissed }: AlikeProps) {
+  const isNested = suggestions.length > 1;
+  const items = suggestions.map((suggestion) => (
+    <Item key={suggestion.key} suggestion={suggestion} isNested={isNested} isDismissed={isDismissed} />
+  ));
+  if (!isNested) return items;
+  return (
+    <li className="py-3">
+      <h3 className="px-4 font-medium wrap-anywhere">
+        <Marked text={title} />{" "}
+        <span className="ml-1 font-normal whitespace-nowrap text-muted">
+          in {suggestions.length} repositories
+        </span>
+      </h3>
+      <ul className="mt-2 ml-4 border-l-2">{items}</ul>
+    </li>
+  );
+}
+
+interface ItemProps {
+  suggestion: Suggestion;
+  isNested: boolean;
+  isDismissed: boolean;
+}
+
+function Item({ suggestion, isNested, isDismissed }: ItemProps) {
   const { repoId, repo, title, evidence, draft } = suggestion;
   const { canSubmit } = useSubmit();
   const [isAllowing, setIsAllowing] = useState(false);
-  const heading = (
+  const heading = isNested ? (
+    repo
+  ) : (
     <>
       <Marked text={title} />{" "}
       <span className="ml-1">
@@ -116,7 +155,7 @@ function Item({ suggestion, isDismissed }: { suggestion: Suggestion; isDismissed
     </>
   );
   return (
-    <SuggestionItem heading={heading} suggestion={suggestion} isDismissed={isDismissed}>
+    <SuggestionItem heading={heading} suggestion={suggestion} isNested={isNested} isDismissed={isDismissed}>
       {draft.kind === "allow" ? (
         canSubmit && <Button onClick={() => setIsAllowing(true)}>Allow</Button>
       ) : (

@@ -16,11 +16,16 @@ export interface Suggestion {
   evidence: string;
   /** Query parameters of the Events page, to add to the filters. They list as many events as the first number of `evidence`. */
   events: Record<string, string | number>;
+  /** The path, if it is about a file that keeps breaking. Its breaks say more than its events. */
+  brokenFile?: string | undefined;
   draft: Draft;
 }
 
 /** A line to copy into a repository's CLAUDE.md. */
-export interface SuggestedLine extends Pick<Suggestion, "key" | "repoId" | "repo" | "evidence" | "events"> {
+export interface SuggestedLine extends Pick<
+  Suggestion,
+  "key" | "repoId" | "repo" | "evidence" | "events" | "brokenFile"
+> {
   kind: "rule" | "better-way" | "file" | "gate";
   /** One line of Markdown. */
   line: string;

@@ -113,10 +113,43 @@ describe("the demo", { timeout: 180_000 }, () => {
           "/settings/audit",
           "/coverage",
         ];
+        const isWhole = (element: Element) =>
+          element.scrollWidth <= element.clientWidth && element.getBoundingClientRect().right <= innerWidth;
+        const alsoCheck: Record<string, () => Promise<void>> = {
+          "/": async () => {
+            const card = page.getByRole("region", { name: "Needs attention" });
+            await see(card).toContainText(`${await card.getByRole("listitem").count()} items`);
+            await see(card.getByText("Has a fault")).toBeVisible();
+            await card.getByRole("button", { name: /^\d+ more/ }).click();
+            await expect
+              .poll(() => card.getByRole("list").evaluate((list) => list.scrollTop))
+              .toBeGreaterThan(0);
+          },
+          "/commands": () =>
+            see(page.getByRole("row", { name: /^git commit/ })).toContainText(/\d+ of \d+ timed/),
+          "/files": async () => {
+            const tiles = page.getByRole("region", { name: "Where edits break things" }).getByRole("link");
+            await see(tiles.nth(3)).toBeVisible();
+            for (const tile of await tiles.all())
+              expect(await tile.getByText(/\d+ break/).evaluate(isWhole)).toBe(true);
+          },
+          "/sessions": async () =>
+            expect(await page.getByRole("cell", { name: "$" }).first().evaluate(isWhole)).toBe(true),
+          "/suggestions": async () => {
+            await see(page.getByRole("heading", { name: "gh pr view" })).toHaveText(/in 3 repositories/);
+            const fragile = page.getByRole("listitem").filter({ hasText: "See the breaks" }).first();
+            const [, breaks] = /broke a check (\d+)/.exec(await fragile.innerText())!;
+            await fragile.getByRole("link").click();
+            await see(page.getByRole("dialog")).toContainText(new RegExp(`${breaks} breaks in \\w+`));
+          },
+          "/coverage": () =>
+            see(page.getByRole("row", { name: ", behind" }).first()).toContainText("git pull"),
+        };
         for (const path of pages) {
           await openPage(page, path);
           expect.soft(await seriousFaults(page), path).toEqual([]);
           expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(width);
+          await alsoCheck[path]?.();
         }
         expect(browser.errors).toEqual([]);
         await page.close();
@@ -153,6 +186,7 @@ describe("the demo", { timeout: 180_000 }, () => {
       await tabTo(page.getByRole("button", { name: "Create rule" }).first());
       await keyboard.press("Enter");
       await see(page.getByRole("list", { name: "Samples" })).toBeVisible();
+      await see(page.getByRole("button", { name: "Publish" })).toBeInViewport({ ratio: 1 });
       expect(await seriousFaults(page)).toEqual([]);
       await tabTo(page.getByLabel("Reason"));
       await keyboard.type("By keyboard\n");

@@ -78,13 +78,15 @@ describeOnOneDatabase("lines for CLAUDE.md", (database) => {
       ],
     );
     expect(rows.map(({ line }: any) => line)).toEqual([
-      expect.stringMatching(/^Against this repository's rules: force push. Push with --force-with-lease/),
+      "Do not force push. Instead, push with --force-with-lease, or run git pull --rebase first.",
       "Avoid changing `src/gen/**`. It is generated. Instead: edit the schema.",
       "Use `pnpm add`, not `npm install`.",
       "Use `uv run pytest`, not `pytest`.",
       "`src/[id].ts` breaks easily. After changing it, run `npm test`.",
       "Run `npm run lint` in `web` before you commit.",
     ]);
+    expect(rows[2].evidence).toBe("3 runs failed, and each time `pnpm add` then worked.");
+    expect(rows.flatMap(({ brokenFile }: any) => brokenFile ?? [])).toEqual(["src/[id].ts"]);
     for (const { evidence, events } of rows)
       expect((await server.get(`/events?${new URLSearchParams(events)}`)).total, evidence).toBe(
         parseInt(evidence),
