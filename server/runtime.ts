@@ -1,3 +1,4 @@
+import type pg from "pg";
 import type { ProviderConfig } from "./auth/access-config";
 import type { Prisma, PrismaClient } from "./database/generated/client";
 import type { ReadReplica } from "./database/read-replica";
@@ -5,6 +6,7 @@ import type { DatabaseWatch } from "./database/watch";
 
 interface Runtime {
   database: PrismaClient;
+  pool: pg.Pool;
   /** `DATABASE_READ_URL`. */
   readReplica?: ReadReplica;
   /** The client knows a nested fragment by its class, so fragments must be made by the client's own bundle. */

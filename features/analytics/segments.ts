@@ -1,4 +1,4 @@
-import { db, idArray, prepared, raw, sql, type Transaction } from "@/server/database";
+import { db, idArray, inPipeline, prepared, raw, sql, type Statements } from "@/server/database";
 import { MEASURE_NAMES } from "./measure-names";
 import { MEASURES } from "./measures";
 import { addToRollups, IS_IN_SEGMENT } from "./write-rollups";
@@ -30,7 +30,7 @@ interface Segment {
 }
 
 /** Whatever changes stored events holds this until it commits: for one person's events, or else for everyone's. */
-export async function lockHistory(transaction: Transaction, personId?: number | null): Promise<void> {
+export async function lockHistory(transaction: Statements, personId?: number | null): Promise<void> {
   await (personId
     ? transaction.$executeRaw(
         prepared`SELECT pg_advisory_xact_lock_shared(${HISTORY_LOCK}::int, 0), pg_advisory_xact_lock(${HISTORY_LOCK}::int, ${personId}::int)`,
@@ -56,23 +56,23 @@ export async function addDueSegments(scopeIds: number[]): Promise<void> {
 }
 
 async function addSegment(segment: Segment): Promise<void> {
-  await db().$transaction(async (transaction) => {
+  await inPipeline(async (transaction) => {
     await lockHistory(transaction, segment.person_id);
-    const people = await transaction.$queryRaw<{ segmentId: number; personId: number; scopeIds: number[] }[]>`
+    const people = await transaction.$queryRaw<
+      { segmentId: number; personId: number; scopeIds: number[] }[]
+    >(sql`
       WITH segments AS (
         INSERT INTO segments (person_id, folder, branch, repo_id)
         VALUES (${segment.person_id}, ${segment.folder}, ${segment.branch}, ${segment.repo_id}) ON CONFLICT DO NOTHING RETURNING *
       )
       SELECT segments.id AS "segmentId", scopes.person_id AS "personId", array_agg(scopes.id) AS "scopeIds"
-      FROM segments JOIN scopes ON ${raw(IS_IN_SEGMENT)} GROUP BY 1, 2`;
-    const measures =
-      segment.repo_id === null ? undefined : MEASURE_NAMES.filter((name) => MEASURES[name].isCharted);
-    for (const { scopeIds, ...change } of people)
-      await transaction.$executeRaw(
-        addToRollups(sql`SELECT * FROM events WHERE scope_id = ANY (${idArray(scopeIds)})`, {
-          ...change,
-          measures,
-        }),
-      );
+      FROM segments JOIN scopes ON ${raw(IS_IN_SEGMENT)} GROUP BY 1, 2`);
+    const measures = MEASURE_NAMES.filter((name) =>
+      segment.repo_id === null ? !MEASURES[name].isUnsegmented : MEASURES[name].isCharted,
+    );
+    for (const { scopeIds, ...change } of people) {
+      const source = sql`SELECT * FROM events WHERE scope_id = ANY (${idArray(scopeIds)})`;
+      await transaction.$executeRaw(prepared`${addToRollups(source, { ...change, measures })}`);
+    }
   });
 }

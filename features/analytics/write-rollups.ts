@@ -1,4 +1,4 @@
-import { raw, type Sql, sql, type Transaction } from "@/server/database";
+import { raw, type Sql, sql, type Statements } from "@/server/database";
 import { grainsOf, QUARTER } from "./grains";
 import { MEASURE_IDS } from "./measure-ids";
 import { MEASURE_NAMES, type MeasureName } from "./measure-names";
@@ -70,12 +70,12 @@ export function addToRollups(
 
 /** Runs a statement that deletes some of one person's events and returns them, and takes them out of the rollups. */
 export async function takeFromRollups(
-  transaction: Transaction,
+  transaction: Statements,
   removal: Sql,
   personId: number,
 ): Promise<void> {
-  const [{ emptied }] = await transaction.$queryRaw<[{ emptied: string | null }]>`
+  const [{ emptied }] = await transaction.$queryRaw<[{ emptied: string | null }]>(sql`
     WITH removed AS (${removal}), changed AS (${addToRollups(sql`TABLE removed`, { personId, sign: -1 })} RETURNING ctid AS place, count)
-    SELECT array_agg(place)::text AS emptied FROM changed WHERE count = 0`;
-  await transaction.$executeRaw`DELETE FROM rollups WHERE ctid = ANY (${emptied}::tid[])`;
+    SELECT array_agg(place)::text AS emptied FROM changed WHERE count = 0`);
+  await transaction.$executeRaw(sql`DELETE FROM rollups WHERE ctid = ANY (${emptied}::tid[])`);
 }

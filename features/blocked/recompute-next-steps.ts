@@ -2,7 +2,7 @@ import { withFacts, type WithPackedFacts } from "@/core/events/pack-facts";
 import { groupBy } from "@/core/group-by";
 import { describeRule, type Policy } from "@/core/policy";
 import { ofContext } from "@/features/analytics";
-import { idArray, prepared, raw, replaceRows, sql, type Transaction, uuidArray } from "@/server/database";
+import { idArray, prepared, raw, replaceRows, sql, type Statements, uuidArray } from "@/server/database";
 import { type Moment, readWhatNext } from "./what-next";
 
 /** More than enough for the calls that are looked at, with a subagent's in between. */
@@ -11,7 +11,7 @@ const MAX_LATER = 200;
 type Row = Moment & { sessionId: number; rule: string | null; policy: Policy | null };
 
 /** Works out afresh what followed each refusal in these sessions, so that the order of arrival cannot matter. */
-export async function recomputeNextSteps(transaction: Transaction, sessionIds: number[]): Promise<void> {
+export async function recomputeNextSteps(transaction: Statements, sessionIds: number[]): Promise<void> {
   // `|| ''` keeps Postgres to the index of sessions, where that of statuses would have it read every refusal there is.
   const stored = await transaction.$queryRaw<WithPackedFacts<Row>[]>(prepared`
     SELECT id::text, session_id AS "sessionId", kind, status, refused_by AS "refusedBy", refused_rule AS rule, tool, families,
@@ -50,10 +50,10 @@ export async function recomputeNextSteps(transaction: Transaction, sessionIds: n
 }
 
 /** A policy can arrive after the events that it judged, and its rules' advice is what tells a suggested way. */
-export async function recomputeNextStepsUnder(transaction: Transaction, policyHash: string): Promise<void> {
-  const sessions = await transaction.$queryRaw<{ id: number }[]>`
+export async function recomputeNextStepsUnder(transaction: Statements, policyHash: string): Promise<void> {
+  const sessions = await transaction.$queryRaw<{ id: number }[]>(sql`
     SELECT id FROM sessions WHERE id IN (SELECT session_id FROM events WHERE status = 'refused' AND context_id IN (SELECT id FROM contexts WHERE policy_hash = ${policyHash}))
-    ORDER BY key FOR NO KEY UPDATE`;
+    ORDER BY key FOR NO KEY UPDATE`);
   await recomputeNextSteps(
     transaction,
     sessions.map(({ id }) => id),

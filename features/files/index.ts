@@ -1,3 +1,3 @@
 export { episodeList } from "./list-episodes";
 export { fileList, isBreakIn, folderList } from "./list-files";
-export { canChangeEpisodes, recomputeEpisodes } from "./recompute-episodes";
+export { canChangeEpisodes, IS_PAST_RETENTION, recomputeEpisodes } from "./recompute-episodes";

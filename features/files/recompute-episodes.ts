@@ -1,10 +1,13 @@
 import { findSessionEpisodes, type StepRow } from "@/core/episodes";
 import { EDIT_TOOLS, type HookEvent } from "@/core/events/schema";
 import { groupBy } from "@/core/group-by";
-import { idArray, prepared, replaceRows, sql, type Transaction } from "@/server/database";
+import { idArray, prepared, raw, replaceRows, sql, type Statements } from "@/server/database";
 
 /** More sessions than this at once are a fleet, such as CI's, and share no checkout. Each is judged alone. */
 const MAX_PARALLEL = 16;
+
+/** A condition on `episodes`: its events are dropped, so it cannot be worked out again and stays as it is. */
+export const IS_PAST_RETENTION = "(broke_at < (SELECT coalesce(max(at), '-infinity') FROM horizons))";
 
 export function canChangeEpisodes({ call, outcome, gate }: HookEvent): boolean {
   if (gate) return (gate.runs ?? []).some((run) => run.check);
@@ -17,18 +20,24 @@ export function canChangeEpisodes({ call, outcome, gate }: HookEvent): boolean {
  * Works out afresh the episodes of these sessions, and of those that ran beside them, so that the order in
  * which events arrived cannot matter. The caller holds the lock on their person's history.
  */
-export async function recomputeEpisodes(transaction: Transaction, changedIds: number[]): Promise<void> {
+export async function recomputeEpisodes(transaction: Statements, changedIds: number[]): Promise<void> {
   if (changedIds.length === 0) return;
   const beside = await findAffected(transaction, changedIds);
-  const rows = await loadSteps(transaction, [...new Set([...beside.values()].flat())]);
+  const isAffected = sql`session_id = ANY (${idArray([...beside.keys()])})`;
+  const [rows, kept] = await Promise.all([
+    loadSteps(transaction, [...new Set([...beside.values()].flat())]),
+    transaction.$queryRaw<{ id: number; last: number }[]>(prepared`
+      SELECT session_id AS id, max(ordinal) AS last FROM episodes WHERE ${isAffected} AND ${raw(IS_PAST_RETENTION)} GROUP BY 1`),
+  ]);
+  const firstOrdinals = new Map(kept.map(({ id, last }) => [id, last + 1]));
   const rowsOf = groupBy(rows, ({ sessionId }) => sessionId);
   const episodes = [...beside].flatMap(([sessionId, ids]) => {
     if (!rowsOf.get(sessionId)?.some(({ checks }) => checks?.some(({ result }) => result === "failed")))
       return [];
     const steps = ids.flatMap((id) => rowsOf.get(id) ?? []);
-    return findSessionEpisodes(sessionId, steps).map(({ edit, blame, broke, failures, fix }, ordinal) => ({
+    return findSessionEpisodes(sessionId, steps).map(({ edit, blame, broke, failures, fix }, index) => ({
       session_id: sessionId,
-      ordinal,
+      ordinal: (firstOrdinals.get(sessionId) ?? 0) + index,
       scope_id: (edit ?? broke).scopeId,
       repo_id: (edit ?? broke).repoId,
       path: edit?.path,
@@ -42,16 +51,11 @@ export async function recomputeEpisodes(transaction: Transaction, changedIds: nu
       fixed_at: fix?.at,
     }));
   });
-  await replaceRows(
-    transaction,
-    "episodes",
-    sql`session_id = ANY (${idArray([...beside.keys()])})`,
-    episodes,
-  );
+  await replaceRows(transaction, "episodes", sql`${isAffected} AND NOT ${raw(IS_PAST_RETENTION)}`, episodes);
 }
 
 /** The sessions whose episodes may have changed, each with the sessions whose steps they depend on. */
-async function findAffected(transaction: Transaction, changedIds: number[]): Promise<Map<number, number[]>> {
+async function findAffected(transaction: Statements, changedIds: number[]): Promise<Map<number, number[]>> {
   const affected = await findParallel(transaction, changedIds);
   const changed = new Set(changedIds);
   const further = [...new Set([...affected.values()].flat())].filter((id) => !changed.has(id));
@@ -66,7 +70,7 @@ async function findAffected(transaction: Transaction, changedIds: number[]): Pro
  * For each session, itself and the same person's sessions that overlap it in time, on a branch that it used. The CI
  * agent's sessions stand alone: its jobs share a token but no checkout.
  */
-async function findParallel(transaction: Transaction, sessionIds: number[]): Promise<Map<number, number[]>> {
+async function findParallel(transaction: Statements, sessionIds: number[]): Promise<Map<number, number[]>> {
   const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>(prepared`
     WITH own AS MATERIALIZED (
       SELECT id, person_id, started_at, last_at, ARRAY(
@@ -81,12 +85,13 @@ async function findParallel(transaction: Transaction, sessionIds: number[]): Pro
   return new Map(rows.map(({ id, ids }) => [id, ids]));
 }
 
-function loadSteps(transaction: Transaction, sessionIds: number[]): Promise<StepRow[]> {
+function loadSteps(transaction: Statements, sessionIds: number[]): Promise<StepRow[]> {
+  // `OFFSET 0` keeps Postgres from reading every scope there is.
   return transaction.$queryRaw<StepRow[]>(prepared`
     SELECT events.id, at, session_id AS "sessionId", scope_id AS "scopeId", repo_id AS "repoId", branch,
       token_id AS "tokenId", extra ? 'subagent' AS "isSubagent", edited_paths AS "editedPaths",
       extra -> 'isNewFile' AS "isNewFile", extra -> 'treeChanges' AS "treeChanges",
       extra -> 'checks' AS checks, extra -> 'namedPaths' AS "namedPaths"
-    FROM events JOIN scopes ON scopes.id = scope_id
+    FROM events, LATERAL (SELECT repo_id, branch FROM scopes WHERE id = scope_id OFFSET 0) scope
     WHERE session_id = ANY (${idArray(sessionIds)}) AND (edited_paths IS NOT NULL OR extra ? 'checks' OR extra ? 'treeChanges')`);
 }

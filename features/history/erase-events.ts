@@ -23,6 +23,7 @@ export async function eraseEvents(personId: number): Promise<number> {
         ), marks AS (DELETE FROM wrong_hits WHERE event_id IN (SELECT id FROM erased))
         SELECT count(*)::int AS erased FROM erased`;
       await emptySessions(transaction, personId, ids);
+      await transaction.episode.deleteMany({ where: { sessionId: { in: ids } } });
       await transaction.session.deleteMany({ where: { id: { in: ids } } });
       return erased;
     });

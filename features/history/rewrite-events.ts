@@ -1,7 +1,8 @@
 import type { HookEvent } from "@/core/events/schema";
 import { lockHistory } from "@/features/analytics";
+import { IS_PAST_RETENTION } from "@/features/files";
 import { insertEvents, layOut, readSessionEvents } from "@/features/ingest";
-import { db, idArray, raw, type Sql, sql } from "@/server/database";
+import { db, idArray, inPipeline, raw, type Sql, sql } from "@/server/database";
 import { emptySessions, listSessionPages } from "./session-pages";
 
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
@@ -58,7 +59,7 @@ export async function rewriteEvents(text: string, rewrite: (event: HookEvent) =>
           DELETE FROM contexts WHERE ${isIn("agent, agent_version, permission_mode, model")}
             AND NOT EXISTS (SELECT FROM events WHERE context_id = contexts.id)
         ),
-        episodes AS (DELETE FROM episodes WHERE ${isIn("path, family")} AND broke_at < (SELECT max(at) FROM horizons)),
+        episodes AS (DELETE FROM episodes WHERE ${isIn("path, family")} AND ${raw(IS_PAST_RETENTION)}),
         segments AS (DELETE FROM segments WHERE ${isIn("folder, branch")} RETURNING id)
       DELETE FROM rollups
       WHERE segment_id IN (SELECT id FROM segments) OR (${isIn("key, part")} AND bucket < (SELECT max(at) FROM horizons))`;
@@ -71,7 +72,7 @@ function rewriteSession(
   sessionId: number,
   rewrite: (event: HookEvent) => HookEvent,
 ): Promise<number> {
-  return db().$transaction(async (transaction) => {
+  return inPipeline(async (transaction) => {
     await lockHistory(transaction, personId);
     const before = await readSessionEvents(transaction, [sessionId]);
     const after = before.map((event) => ({

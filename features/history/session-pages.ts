@@ -1,5 +1,6 @@
 import { takeFromRollups } from "@/features/analytics";
-import { db, idArray, sql, type Transaction } from "@/server/database";
+import { IS_PAST_RETENTION } from "@/features/files";
+import { db, idArray, raw, sql, type Statements } from "@/server/database";
 
 /** Few enough that the embedded database's one connection is soon free again. */
 const PAGE_SESSIONS = 25;
@@ -20,16 +21,16 @@ export async function* listSessionPages(personId: number): AsyncGenerator<number
  * person's history, and then either fills the sessions again or deletes them.
  */
 export async function emptySessions(
-  transaction: Transaction,
+  transaction: Statements,
   personId: number,
   sessionIds: number[],
 ): Promise<void> {
   const isTheirs = sql`session_id = ANY (${idArray(sessionIds)})`;
-  await transaction.$executeRaw`
+  await transaction.$executeRaw(sql`
     WITH steps AS (DELETE FROM next_steps WHERE event_id IN (SELECT id FROM events WHERE ${isTheirs} AND status = 'refused')),
-      episodes AS (DELETE FROM episodes WHERE ${isTheirs}),
+      episodes AS (DELETE FROM episodes WHERE ${isTheirs} AND NOT ${raw(IS_PAST_RETENTION)}),
       switches AS (DELETE FROM switches WHERE ${isTheirs}),
       hours AS (DELETE FROM session_hours WHERE ${isTheirs})
-    UPDATE sessions SET scope_ids = '{}' WHERE id = ANY (${idArray(sessionIds)})`;
+    UPDATE sessions SET scope_ids = '{}' WHERE id = ANY (${idArray(sessionIds)})`);
   await takeFromRollups(transaction, sql`DELETE FROM events WHERE ${isTheirs} RETURNING *`, personId);
 }

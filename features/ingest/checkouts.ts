@@ -1,10 +1,10 @@
 import type { HookEvent } from "@/core/events/schema";
 import { groupBy } from "@/core/group-by";
-import { prepared, toJson, type Transaction } from "@/server/database";
+import { prepared, toJson, type Statements } from "@/server/database";
 
 /** Keeps what a machine last reported from each repository. An event that arrives late changes nothing. */
 export async function noteCheckouts(
-  transaction: Transaction,
+  transaction: Statements,
   tokenId: number,
   events: HookEvent[],
   repoIds: Map<string, number>,
@@ -39,7 +39,7 @@ export async function noteCheckouts(
 const isSwitch = ({ kind }: HookEvent) => kind === "pause" || kind === "resume";
 
 async function notePause(
-  transaction: Transaction,
+  transaction: Statements,
   tokenId: number,
   event: HookEvent | undefined,
 ): Promise<void> {

@@ -1,5 +1,5 @@
 import { takeFromRollups } from "@/features/analytics";
-import { prepared, sql, type Transaction, uuidArray } from "@/server/database";
+import { prepared, sql, type Statements, uuidArray } from "@/server/database";
 import type { ReceivedEvent } from "./event-row";
 
 const DAY_MS = 24 * 3600_000;
@@ -23,7 +23,7 @@ function monthsAround(events: ReceivedEvent[]): [from: string, to: string] {
  * person has deleted, or retention would drop, is never stored again.
  */
 export async function claimIds<Event extends ReceivedEvent>(
-  transaction: Transaction,
+  transaction: Statements,
   events: Event[],
   personId: number,
 ) {

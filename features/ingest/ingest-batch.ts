@@ -1,10 +1,12 @@
 import type { HookEvent } from "@/core/events/schema";
 import type { Acknowledgement, Batch } from "@/core/protocol";
+import { addDueSegments } from "@/features/analytics";
 import { storeReport } from "@/features/coverage";
 import { loadTeamRedaction } from "@/features/redaction";
 import { ensureRepos } from "@/features/repos";
 import type { Actor } from "@/server/auth";
-import { db, idArray, prepared } from "@/server/database";
+import { db, prepared, toJson } from "@/server/database";
+import { ensurePartitions } from "./partitions";
 import { advancePulse } from "./pulse";
 import { listRepoKeys, readBatch } from "./read-batch";
 import { storeEvents } from "./store-events";
@@ -18,28 +20,35 @@ export async function ingestBatch(
   const redaction = await loadTeamRedaction(listRepoKeys(inputs));
   // Emptied, since the request would keep them alive, and the collector copying them, until the commit.
   const { events, rejections } = await readBatch(inputs.splice(0), Date.now(), redaction.redact);
-  const repoIds = await ensureRepos(events.map(({ repo }) => repo));
-  const stored = await storeEvents(actor, events, repoIds, redaction);
-  await storeReport(actor, machine);
-  if (events.length > 0) await advancePulse();
+  const [repoIds, unknownPolicies] = await Promise.all([
+    ensureRepos(events.map(({ repo }) => repo)),
+    findUnknownPolicies(events),
+    ensurePartitions(events),
+  ]);
+  const { stored, grownIds } = await storeEvents(actor, events, repoIds, redaction);
+  await Promise.all([
+    storeReport(actor, machine),
+    length > rejections.length && advancePulse(),
+    addDueSegments(grownIds),
+  ]);
   return {
     batch,
     stored,
     duplicate: length - stored - rejections.length,
     rejected: rejections.length,
     rejections,
-    unknownPolicies: await findUnknownPolicies(events, repoIds),
+    unknownPolicies,
   };
 }
 
-async function findUnknownPolicies(events: HookEvent[], repoIds: Map<string, number>) {
+async function findUnknownPolicies(events: HookEvent[]) {
   const used = new Map<string, { repo: string; hash: string }>();
   // Oldest first, because a repository's first upload becomes its version 1.
   for (const { repo, policyHash: hash } of events)
-    if (hash) used.set(`${repoIds.get(repo.key)}:${hash}`, { repo: repo.key, hash });
-  const known = await db().$queryRaw<{ repoId: number; hash: string }[]>(prepared`
-    SELECT repo_id AS "repoId", hash FROM policies
-    WHERE repo_id = ANY (${idArray([...repoIds.values()])}) AND hash = ANY (${[...used.values()].map(({ hash }) => hash)}::text[])`);
-  for (const { repoId, hash } of known) used.delete(`${repoId}:${hash}`);
+    if (hash) used.set(`${hash} ${repo.key}`, { repo: repo.key, hash });
+  const known = await db().$queryRaw<{ repo: string; hash: string }[]>(prepared`
+    SELECT * FROM json_to_recordset(${toJson([...used.values()])}::json) AS used (repo text, hash text)
+    WHERE EXISTS (SELECT FROM policies WHERE repo_id = (SELECT id FROM repos WHERE key = repo) AND hash = used.hash OFFSET 0)`);
+  for (const { repo, hash } of known) used.delete(`${hash} ${repo}`);
   return [...used.values()];
 }

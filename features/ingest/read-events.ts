@@ -1,6 +1,6 @@
 import { unpackFacts } from "@/core/events/pack-facts";
 import { type HookEvent, type Run, TOKEN_KINDS } from "@/core/events/schema";
-import { idArray, type Transaction } from "@/server/database";
+import { idArray, sql, type Statements } from "@/server/database";
 import type { EventColumns, PlacedEvent } from "./event-row";
 
 type Stored = Omit<EventColumns, "at" | "extra"> &
@@ -10,8 +10,8 @@ type Stored = Omit<EventColumns, "at" | "extra"> &
   };
 
 /** The events of these sessions, oldest first, in the form that a recorder sends. Stored again, they give the same rows. */
-export async function readSessionEvents(client: Transaction, sessionIds: number[]): Promise<PlacedEvent[]> {
-  const [{ rows }] = await client.$queryRaw<[{ rows: string }]>`
+export async function readSessionEvents(client: Statements, sessionIds: number[]): Promise<PlacedEvent[]> {
+  const [{ rows }] = await client.$queryRaw<[{ rows: string }]>(sql`
     SELECT coalesce(json_agg(jsonb_strip_nulls(to_jsonb(e) - 'terms' || jsonb_build_object(
       'at', round(date_part('epoch', at) * 1000), 'session', sessions.key, 'repoId', repos.id,
       'repo', jsonb_build_object('key', repos.key, 'name', repos.name), 'folder', folder, 'branch', nullif(branch, ''),
@@ -20,7 +20,7 @@ export async function readSessionEvents(client: Transaction, sessionIds: number[
     )) ORDER BY at, e.id), '[]')::text AS rows
     FROM events e JOIN sessions ON sessions.id = session_id JOIN contexts ON contexts.id = context_id
     JOIN scopes ON scopes.id = scope_id JOIN repos ON repos.id = repo_id
-    WHERE session_id = ANY (${idArray(sessionIds)})`;
+    WHERE session_id = ANY (${idArray(sessionIds)})`);
   return (JSON.parse(rows) as Stored[]).map(toEvent);
 }
 

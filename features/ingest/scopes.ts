@@ -1,11 +1,14 @@
-import { prepared, toJson, type Transaction } from "@/server/database";
+import { prepared, type Sql, sql, toJson, type Statements } from "@/server/database";
 import type { PlacedEvent } from "./event-row";
 
 /** A scope's values share one index entry, which Postgres limits to about 2,700 bytes. */
 const MAX_FOLDER_LENGTH = 400;
 
-/** How often, in a scope's events, to ask whether its filters have grown enough to need rollups. */
-const GROWTH_STEP = 256;
+/** How often, in events, to ask whether a scope's filters have grown enough to need rollups. */
+const GROWTH_STEP = 1024;
+
+/** Each scope starts at another point of a step, so that many small ones ask as often as one large one. */
+const stepOf = (scopeId: number, events: number) => Math.floor((events + scopeId * 633) / GROWTH_STEP);
 
 export const folderOf = ({ folder }: PlacedEvent) => folder.slice(0, MAX_FOLDER_LENGTH);
 
@@ -31,24 +34,31 @@ export class Scopes {
     return scope.place;
   }
 
-  /** Adds the counts, and any scopes that are new. Gives the id at each place, and the ids that grew a step. */
-  async store(transaction: Transaction, personId: number) {
+  private rows(): Sql {
+    return sql`json_to_recordset(${toJson([...this.byKey.values()])}::json) AS batch (place int, repo_id int, folder text, branch text, added int)`;
+  }
+
+  /** Adds the counts, and any scopes that are new. Gives the ids of those that grew a step. */
+  async store(transaction: Statements, personId: number): Promise<number[]> {
     const stored = await transaction.$queryRaw<{ id: number; events: number; added: number }[]>(prepared`
-      WITH batch AS (
-        SELECT * FROM json_to_recordset(${toJson([...this.byKey.values()])}::json) AS s (place int, repo_id int, folder text, branch text, added int)
-      ), known AS (
+      WITH batch AS (SELECT * FROM ${this.rows()}), known AS (
         UPDATE scopes SET events = events + added FROM batch
         WHERE person_id = ${personId} AND (scopes.repo_id, scopes.folder, scopes.branch) = (batch.repo_id, batch.folder, batch.branch)
-        RETURNING scopes.*
+        RETURNING id, events, added, place
       ), new AS (
         INSERT INTO scopes (person_id, repo_id, folder, branch, events) SELECT ${personId}, repo_id, folder, branch, added FROM batch
-        WHERE (repo_id, folder, branch) NOT IN (SELECT repo_id, folder, branch FROM known) RETURNING *
+        WHERE place NOT IN (SELECT place FROM known) RETURNING id, events
       )
-      SELECT id, events::float8, added FROM (TABLE known UNION ALL TABLE new) both_kinds
-      JOIN batch USING (repo_id, folder, branch) ORDER BY place`);
-    const grown = stored.filter(
-      ({ events, added }) => Math.ceil(events / GROWTH_STEP) > Math.ceil((events - added) / GROWTH_STEP),
+      SELECT id, events::float8, added FROM known UNION ALL SELECT id, events, events::int FROM new`);
+    return stored.flatMap(({ id, events, added }) =>
+      stepOf(id, events) > stepOf(id, events - added) ? id : [],
     );
-    return { scopeIds: stored.map(({ id }) => id), grownIds: grown.map(({ id }) => id) };
+  }
+
+  /** SQL for an array of the id at each place, once they are stored. */
+  ids(personId: number): Sql {
+    return sql`(ARRAY(SELECT (
+      SELECT id FROM scopes WHERE (person_id, repo_id, folder, branch) = (${personId}, batch.repo_id, batch.folder, batch.branch)
+    ) FROM ${this.rows()} ORDER BY place))`;
   }
 }

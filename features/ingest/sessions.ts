@@ -1,5 +1,5 @@
 import type { HookEvent } from "@/core/events/schema";
-import { prepared, toJson, type Transaction } from "@/server/database";
+import { prepared, type Sql, sql, toJson, type Statements } from "@/server/database";
 
 interface Span {
   place: number;
@@ -27,17 +27,20 @@ export class Sessions {
     return span.place;
   }
 
-  /** Stretches the stored sessions, adding any that are new. Gives each one's id by its key, in the order of their places. */
-  async store(transaction: Transaction, personId: number, scopeIds: number[]): Promise<Map<string, number>> {
-    const spans = [...this.spans.values()].map(({ scopePlaces, ...span }) => ({
-      ...span,
-      scopes: [...scopePlaces].map((place) => scopeIds[place - 1]),
+  /** Stretches the stored sessions, adding any that are new. Gives each one's id by its key. */
+  async store(transaction: Statements, personId: number, scopeIds: Sql): Promise<Map<string, number>> {
+    const spans = [...this.spans.values()].map(({ key, first, last, scopePlaces }) => ({
+      key,
+      first,
+      last,
+      places: [...scopePlaces],
     }));
     // An upsert would use up an id for each batch of a session.
     const sessions = await transaction.$queryRaw<{ id: number; key: string }[]>(prepared`
       WITH batch AS (
-        SELECT place, key, to_timestamp(first / 1000) AS first, to_timestamp(last / 1000) AS last, scopes
-        FROM json_to_recordset(${toJson(spans)}::json) AS s (place int, key text, first float8, last float8, scopes int[])
+        SELECT key, to_timestamp(first / 1000) AS first, to_timestamp(last / 1000) AS last,
+          ARRAY(SELECT ids[place] FROM unnest(places) place) AS scopes
+        FROM json_to_recordset(${toJson(spans)}::json) AS s (key text, first float8, last float8, places int[]), (SELECT ${scopeIds} AS ids) stored
       ), known AS (
         UPDATE sessions SET started_at = least(started_at, first), last_at = greatest(last_at, last),
           scope_ids = ARRAY(SELECT DISTINCT unnest(scope_ids || scopes))
@@ -46,7 +49,15 @@ export class Sessions {
         INSERT INTO sessions (person_id, key, started_at, last_at, scope_ids) SELECT ${personId}, key, first, last, scopes FROM batch
         WHERE key NOT IN (SELECT key FROM known) RETURNING id, key
       )
-      SELECT id, key FROM (TABLE known UNION ALL TABLE new) both_kinds JOIN batch USING (key) ORDER BY place`);
+      TABLE known UNION ALL TABLE new`);
     return new Map(sessions.map(({ key, id }) => [key, id]));
+  }
+
+  /** SQL for an array of the id at each place, once they are stored. */
+  ids(personId: number): Sql {
+    return sql`(ARRAY(
+      SELECT (SELECT id FROM sessions WHERE key = wanted AND person_id = ${personId})
+      FROM json_array_elements_text(${toJson([...this.spans.keys()])}::json) WITH ORDINALITY batch (wanted, place) ORDER BY place
+    ))`;
   }
 }

@@ -1,6 +1,6 @@
 import type { HookEvent } from "@/core/events/schema";
 import { UNFINISHED, WAITING_NOTIFICATIONS } from "@/core/claude-code/waiting";
-import type { Transaction } from "@/server/database";
+import { prepared, type Statements } from "@/server/database";
 import { type Notice, queueNotices } from "./outbox";
 
 /**
@@ -8,7 +8,7 @@ import { type Notice, queueNotices } from "./outbox";
  * recent block, wait or end of a turn among them, it runs no query.
  */
 export async function notifyOfEvents(
-  transaction: Transaction,
+  transaction: Statements,
   personId: number,
   fresh: HookEvent[],
 ): Promise<void> {
@@ -18,8 +18,9 @@ export async function notifyOfEvents(
     const notice = event.outcome ? describeBlock(event) : describePause(event, personId);
     if (!notice) continue;
     if (event.detail === "permission_prompt") {
-      const where = { personId, session: event.session, status: "pending" };
-      if ((await transaction.approval.count({ where })) > 0) notice.toldBy = "approval";
+      const asked = await transaction.$queryRaw<object[]>(prepared`
+        SELECT FROM approvals WHERE person_id = ${personId} AND session = ${event.session} AND status = 'pending'`);
+      if (asked.length > 0) notice.toldBy = "approval";
     }
     notices.push(notice);
   }

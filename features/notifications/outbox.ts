@@ -1,4 +1,4 @@
-import { toJson, type Transaction } from "@/server/database";
+import { sql, type Statements, toJson, type Transaction } from "@/server/database";
 import type { NoticeContent } from "./message";
 import { type Topic, TOPICS } from "./topics";
 
@@ -17,7 +17,7 @@ export interface Notice extends NoticeContent {
 }
 
 /** Queues each notice for every webhook that wants it. Pass the transaction of the change that it tells of. */
-export async function queueNotices(transaction: Transaction, notices: Notice[]): Promise<void> {
+export async function queueNotices(transaction: Statements, notices: Notice[]): Promise<void> {
   const now = Date.now();
   const rows = notices
     .map(({ lines, path, data, at = now, ...rest }, place) => ({
@@ -29,7 +29,7 @@ export async function queueNotices(transaction: Transaction, notices: Notice[]):
     .filter(({ seconds }) => seconds > 0);
   if (rows.length === 0) return;
   // The lock makes a webhook that is being deleted drop out, where its foreign key would fail the transaction.
-  await transaction.$executeRaw`
+  await transaction.$executeRaw(sql`
     INSERT INTO notices (webhook_id, topic, subject, content, expires_at)
     SELECT w.id, topic, subject, content, now() + make_interval(secs => seconds)
     FROM webhooks w JOIN json_to_recordset(${toJson(rows)}::json) AS n (
@@ -38,7 +38,7 @@ export async function queueNotices(transaction: Transaction, notices: Notice[]):
     ) ON topic = ANY (topics) AND person_id IS NOT DISTINCT FROM "personId"
     WHERE NOT is_stopped AND ("toldBy" IS NULL OR "toldBy" <> ALL (topics))
       AND coalesce(w.id = "webhookId", repo_id IS NULL OR repo_id = (SELECT id FROM repos WHERE key = "repoKey"))
-    ORDER BY place FOR KEY SHARE OF w`;
+    ORDER BY place FOR KEY SHARE OF w`);
 }
 
 /** Takes back what has not been sent about something that is over. */

@@ -1,6 +1,6 @@
 import type { HookEvent } from "@/core/events/schema";
 import { compileTeamPatterns, redact, redactEvent } from "@/core/redaction";
-import { db, prepared, toJson, type Transaction } from "@/server/database";
+import { db, prepared, toJson, type Statements } from "@/server/database";
 import { Refusal } from "@/server/errors";
 import { compileMarks, type ScrubMark } from "./scrub-marks";
 
@@ -13,7 +13,7 @@ export interface TeamRedaction {
   redact(this: void, event: HookEvent): HookEvent;
   redactText(text: string, repoKey: string): string;
   /** Call it under the lock on history. It refuses if a string was scrubbed since this was loaded. */
-  checkIsCurrent(transaction: Transaction): Promise<void>;
+  checkIsCurrent(transaction: Statements): Promise<void>;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { unpackFacts, type WithPackedFacts } from "@/core/events/pack-facts";
-import { idArray, prepared, replaceRows, sql, type Transaction, uuidArray } from "@/server/database";
+import { idArray, prepared, replaceRows, sql, type Statements, uuidArray } from "@/server/database";
 import { type Attempt, isSamePurpose, readWay } from "./ways";
 
 /** The calls that succeed after a failure, and the minutes after it, in which the better way must come. */
@@ -48,7 +48,7 @@ function findSwitch({ next, ...stored }: Failure): Switch | undefined {
 
 /** Works out afresh what followed each failure that these sessions' events since `sinceMs` could bear on. */
 export async function recordSwitches(
-  transaction: Transaction,
+  transaction: Statements,
   sessionIds: number[],
   sinceMs: number,
 ): Promise<void> {

@@ -4,8 +4,6 @@ import { Refusal } from "../errors";
 import type { Actor } from "./actor";
 import { hashSecret, newSecret } from "./secrets";
 
-const LAST_USED_PRECISION_MS = 60_000;
-
 /** Returns the token itself, which cannot be read again. */
 export async function issueToken(
   client: Transaction,
@@ -16,13 +14,20 @@ export async function issueToken(
   return { id, token };
 }
 
-type Found = Pick<Token, "id" | "kind" | "revokedAt" | "lastUsedAt"> & { person: Actor };
+type Found = Pick<Token, "id" | "kind" | "revokedAt"> & { person: Actor };
 
+/** Notes its use too, at most once a minute and without waiting for the disk. */
 export async function actorForToken(token: string): Promise<Actor> {
   const [found] = await db().$queryRaw<Found[]>(prepared`
-    SELECT tokens.id, kind, revoked_at AS "revokedAt", last_used_at AS "lastUsedAt",
-      json_build_object('id', people.id, 'email', email, 'name', people.name, 'role', role) AS person
-    FROM tokens JOIN people ON people.id = person_id WHERE hash = ${hashSecret(token)} AND removed_at IS NULL`);
+    WITH found AS (
+      SELECT tokens.id, kind, revoked_at, last_used_at, json_build_object('id', people.id, 'email', email, 'name', people.name, 'role', role) AS person
+      FROM tokens JOIN people ON people.id = person_id WHERE hash = ${hashSecret(token)} AND removed_at IS NULL
+    ), used AS (
+      UPDATE tokens SET last_used_at = now() FROM found
+      WHERE tokens.id = found.id AND found.revoked_at IS NULL AND coalesce(tokens.last_used_at, '-infinity') < now() - interval '1 minute'
+      RETURNING set_config('synchronous_commit', 'off', true)
+    )
+    SELECT id, kind, revoked_at AS "revokedAt", person FROM found`);
   if (!found)
     throw new Refusal(
       401,
@@ -30,8 +35,5 @@ export async function actorForToken(token: string): Promise<Actor> {
     );
   if (found.revokedAt)
     throw new Refusal(401, "This token was revoked. Run `hookline login`, or create a new one in Settings.");
-  if (Date.now() - (found.lastUsedAt?.getTime() ?? 0) > LAST_USED_PRECISION_MS) {
-    await db().token.update({ where: { id: found.id }, data: { lastUsedAt: new Date() } });
-  }
   return { ...found.person, token: { id: found.id, kind: found.kind } };
 }

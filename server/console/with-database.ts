@@ -39,6 +39,7 @@ export function withDatabase<Result>(storage: Storage, work: () => Promise<Resul
       );
     setRuntime({
       database: prismaClientOf(database),
+      pool: database.pool,
       fragments: Prisma,
       secret,
       publicUrl,

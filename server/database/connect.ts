@@ -19,12 +19,12 @@ export interface Database extends Connections {
   isBorrowed: boolean;
 }
 
+/** Only the server's connections are pipelined: a backup's COPY cannot be. */
+type User = "server" | "command";
+
 /** Reaches the database as it is, without migrating it. Only a console command may borrow a running server's. */
-export async function connect(
-  { databaseUrl, dataFolder }: Storage,
-  user: "server" | "command",
-): Promise<Database> {
-  const database = databaseUrl ? connectPostgres(databaseUrl) : await connectEmbedded(dataFolder, user);
+export async function connect({ databaseUrl, dataFolder }: Storage, user: User): Promise<Database> {
+  const database = databaseUrl ? connectPostgres(databaseUrl, user) : await connectEmbedded(dataFolder, user);
   await checkVersion(database, databaseUrl).catch(async (error: unknown) => {
     await database.close();
     throw error;
@@ -41,25 +41,26 @@ export async function withConnection<Result>(
   return work(connection).finally(() => connection.release());
 }
 
-function connectPostgres(url: string): Database {
+function connectPostgres(url: string, user: User): Database {
   const pool = createPool({
     connectionString: url,
     max: 10,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
+    pipeline: user === "server",
   });
   const name = `the database at ${new URL(url).host || "DATABASE_URL"}`;
   return { pool, name, isBorrowed: false, close: () => pool.end() };
 }
 
-async function connectEmbedded(dataFolder: string, user: "server" | "command"): Promise<Database> {
+async function connectEmbedded(dataFolder: string, user: User): Promise<Database> {
   const name = `the database in ${dataFolder}`;
   const lock = await lockFolder(dataFolder).catch((error: unknown) => {
     throw new StartError(
       `Cannot use the data folder ${dataFolder} (${errorCode(error)}): run this as the user who owns it, or choose another with --data.`,
     );
   });
-  if (lock) return { ...(await startEmbedded(dataFolder, lock)), name, isBorrowed: false };
+  if (lock) return { ...(await startEmbedded(dataFolder, lock, user === "server")), name, isBorrowed: false };
   if (user === "command") return { ...borrowEmbedded(dataFolder), name, isBorrowed: true };
   throw new StartError(
     `The data folder ${dataFolder} is in use by another Hookline: stop that one, or choose another folder with --data.`,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type pg from "pg";
 import { StartError } from "../errors";
@@ -25,15 +26,21 @@ export const postgresFolderIn = (dataFolder: string) => join(dataFolder, "postgr
 export const hasEmbedded = (dataFolder: string) => existsSync(postgresFolderIn(dataFolder));
 
 /** Runs the database in `dataFolder` in this process, which takes over `lock`. */
-export async function startEmbedded(dataFolder: string, lock: FolderLock): Promise<Connections> {
+export async function startEmbedded(
+  dataFolder: string,
+  lock: FolderLock,
+  isPipelined = false,
+): Promise<Connections> {
   const paths: EmbeddedPaths = {
     folder: postgresFolderIn(dataFolder),
     socketPath: socketIn(dataFolder, "database"),
   };
+  // Otherwise each of the app's many small collections takes every core, the database's too.
+  setFlagsFromString("--no-parallel-scavenge");
   const worker = new Worker(new URL("./embedded-worker.mjs", import.meta.url), { workerData: paths });
   const started = once(worker, "message");
   // The session outlives a connection, and a new one prepares its statements again.
-  const pool = poolAt(paths.socketPath, "DEALLOCATE ALL");
+  const pool = poolAt(paths.socketPath, "DEALLOCATE ALL", isPipelined);
   lock.server.on("connection", (guest) => {
     started
       .then(() => lendConnection(guest, pool, paths.socketPath))
@@ -73,7 +80,7 @@ export function borrowEmbedded(dataFolder: string): Connections {
   return { pool, close: async () => (pool.ending ? undefined : pool.end()) };
 }
 
-function poolAt(socketPath: string, setUp?: string): pg.Pool {
+function poolAt(socketPath: string, setUp?: string, isPipelined = false): pg.Pool {
   const config = {
     stream: () => new FolderSocket(socketPath),
     user: "postgres",
@@ -82,6 +89,17 @@ function poolAt(socketPath: string, setUp?: string): pg.Pool {
     // Several connections would have their queries interleaved in PGlite's one session.
     max: 1,
     idleTimeoutMillis: 0,
+    pipeline: isPipelined,
   };
-  return createPool(config, setUp);
+  const pool = createPool(config, setUp);
+  /** Hands the connection on once the statement is sent, so that the database always has its next one. */
+  async function query(statement: pg.QueryConfig | string, values?: unknown[]) {
+    const connection = await pool.connect();
+    try {
+      return connection.query(statement, values);
+    } finally {
+      connection.release();
+    }
+  }
+  return isPipelined ? Object.assign(pool, { query }) : pool;
 }

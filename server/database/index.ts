@@ -1,8 +1,10 @@
 import { runtime } from "../runtime";
 import type { Prisma, PrismaClient } from "./generated/client";
+import type { Statements } from "./pipeline";
 import { PREPARED } from "./prepared";
 import { toJson } from "./storable-json";
 
+export { inPipeline, type Pipeline, type Statements } from "./pipeline";
 export { storableJson, toJson } from "./storable-json";
 
 /** Inside a transaction, use only its own handle: the embedded database has no second connection. */
@@ -28,15 +30,6 @@ export const sql: typeof Prisma.sql = (...parts) => runtime().fragments.sql(...p
 /** A statement that runs for every batch, which each connection parses only once. Its text must never vary. */
 export const prepared = (...parts: Parameters<typeof sql>): Sql => sql`${raw(PREPARED)}${sql(...parts)}`;
 
-/**
- * Has the rest of a transaction plan each prepared statement once, since planning those of a small batch takes longer
- * than running them. Such a plan outlives the table's being small, so it must use an index.
- */
-export async function reusePlans(transaction: Transaction): Promise<void> {
-  await transaction.$executeRaw(prepared`
-    SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)`);
-}
-
 /** Text that goes into the statement as it is: never anything from outside. */
 export const raw: typeof Prisma.raw = (text) => runtime().fragments.raw(text);
 
@@ -50,7 +43,7 @@ export const uuidArray = (ids: string[]): Sql => sql`${`{${ids.join(",")}}`}::uu
 
 /** Makes `rows` the only ones of a table that meet a condition. Those that are already there are not written again. */
 export async function replaceRows(
-  transaction: Transaction,
+  transaction: Statements,
   table: string,
   condition: Sql,
   rows: object[],

@@ -17,6 +17,8 @@ export async function lendConnection(guest: Socket, pool: Pool, databasePath: st
   if (guest.readableLength === 0) return void guest.destroy();
   const own = await pool.connect();
   try {
+    // Statements that were sent before may not have run yet.
+    await own.query("SELECT");
     if (guest.destroyed) return;
     log().info("Lending the database to a console command");
     const database = new FolderSocket(databasePath).connect();

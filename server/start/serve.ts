@@ -84,6 +84,7 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
     if (!databaseUrl) await removeLeftovers(dataFolder);
     setRuntime({
       database: database.client,
+      pool: database.pool,
       readReplica,
       fragments: Prisma,
       secret,

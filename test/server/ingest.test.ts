@@ -53,6 +53,31 @@ describeOnEachDatabase("ingest", (database) => {
     );
   });
 
+  test.for([
+    ["sessions", "key"],
+    ["events", "target"],
+    ["episodes", "path"],
+    ["rollups", "key"],
+  ])("a batch that fails at %s stores nothing, and those beside it are whole", async ([table, column]) => {
+    const repo = newRepo();
+    const batches = ["a", "fault", "b", "fault", "c"].map((name, place) => {
+      const { check, edit } = newSession(repo, undefined, {
+        session: name + randomId(),
+        branch: `b${place}`,
+      });
+      return [check("passed"), edit(`${name}.ts`), check("failed")];
+    });
+    await server.inspect((query) =>
+      query(`ALTER TABLE ${table} ADD CONSTRAINT planted CHECK (${column} NOT LIKE 'fault%') NOT VALID`),
+    );
+    const answers = await Promise.all(batches.map((events) => server.request("POST", "/events", { events })));
+    await server.inspect((query) => query(`ALTER TABLE ${table} DROP CONSTRAINT planted`));
+    expect(answers.map(({ status }) => status)).toEqual([200, 500, 200, 500, 200]);
+    expect((await list("/events", repo)).total).toBe(9);
+    expect(await send(batches.flat())).toMatchObject({ stored: 6, duplicate: 9 });
+    expect((await list("/files", repo)).rows[0]).toMatchObject({ path: "fault.ts", edits: 2, breaks: 2 });
+  });
+
   test("stores NUL, lone surrogates and the longest values in any field", async () => {
     const odd = "a\0b\ud800c\\u0000😀";
     const incompressible = (length: number) =>

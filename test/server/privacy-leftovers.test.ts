@@ -177,11 +177,18 @@ describeOnOneDatabase("privacy beyond events", (database) => {
     20_000,
   );
 
-  test("nothing of a dropped month is told by person or branch", async () => {
+  test("a dropped month's breaks stay, though their session goes on, but are not told by person or branch", async () => {
+    const [resumer, place] = [await addPerson(server, "member"), newRepo()];
+    function resumed(daysAgo: number, path: string) {
+      const { check, edit } = newSession(place, Date.now() - daysAgo * DAY_MS, { session: "resumed" });
+      return [check("passed"), edit(path), check("failed"), edit(path), check("passed")];
+    }
     const [ann, repo] = [await addPerson(server, "member"), newRepo()];
     const session = newSession(repo, Date.now() - 200 * DAY_MS, { branch: "long-ago" });
     const work = [session.check("passed"), session.edit("old.ts"), session.check("failed")];
     await send(work, ann.machineToken);
+    await send(resumed(200, "kept.ts"), resumer.machineToken);
+    await send(resumed(2, "recent.ts"), resumer.machineToken);
     await server.patch("/privacy/retention", { months: 3 });
     const rows = async (path: string) => (await server.get(`${path}&days=400`)).rows;
     expect(await rows("/files?q=old.ts")).toMatchObject([{ edits: 1, breaks: 1 }]);
@@ -191,5 +198,16 @@ describeOnOneDatabase("privacy beyond events", (database) => {
       `/facets?facet=branch&person=${ann.id}`,
     ])
       expect.soft(await rows(path), path).toEqual([]);
+
+    const breaks = async () =>
+      Promise.all(
+        ["kept.ts", "recent.ts", "later-"].map(async (q) => (await rows(`/files?q=${q}`))[0]?.breaks),
+      );
+    await send(resumed(1, "later-s3cretvalue99.ts"), resumer.machineToken);
+    expect(await breaks()).toEqual([1, 1, 1]);
+    await scrub("s3cretvalue99");
+    expect(await breaks()).toEqual([1, 1, 1]);
+    await erase(resumer);
+    expect(await breaks()).toEqual([0, undefined, undefined]);
   });
 });

@@ -270,7 +270,7 @@ describeOnEachDatabase("views", (database) => {
     const { event } = newSession(repos[1]!, start - 9 * 86_400_000, { branch: "fix", folder: "web" });
     await server.post(
       "/events",
-      { events: Array.from({ length: 256 }, () => event({ kind: "stop" })) },
+      { events: Array.from({ length: 1024 }, () => event({ kind: "stop" })) },
       person.token,
     );
     await send(facts.slice(450));

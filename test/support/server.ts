@@ -162,10 +162,6 @@ export async function startServer(
     async dispose() {
       await stop();
       rmSync(folder, { recursive: true, force: true });
-      // pg only warns of queries that overlap on one connection, as those of a `Promise.all` in a transaction do.
-      const [overlap] =
-        /Calling client\.query\(\).*(?:\n +at .*)*/.exec(earlierOutput + running.output()) ?? [];
-      if (overlap) throw new Error(overlap);
     },
   };
 }
