@@ -12,17 +12,19 @@ type Row = Moment & { sessionId: number; rule: string | null; policy: Policy | n
 
 /** Works out afresh what followed each refusal in these sessions, so that the order of arrival cannot matter. */
 export async function recomputeNextSteps(transaction: Statements, sessionIds: number[]): Promise<void> {
-  // `|| ''` keeps Postgres to the index of sessions, where that of statuses would have it read every refusal there is.
+  // `|| ''` and `OFFSET 0` keep Postgres to the index of sessions, whatever it knew of the table when it made its plan.
   const stored = await transaction.$queryRaw<WithPackedFacts<Row>[]>(prepared`
     SELECT id::text, session_id AS "sessionId", kind, status, refused_by AS "refusedBy", refused_rule AS rule, tool, families,
       extra -> 'subagent' ->> 'id' AS subagent, facts, target,
       CASE WHEN refused_rule IS NOT NULL THEN (
         SELECT body FROM policies JOIN scopes USING (repo_id) WHERE scopes.id = scope_id AND hash = ${raw(ofContext("policy_hash"))}
       ) END AS policy
-    FROM events JOIN (
-      SELECT session_id, min(at) AS since FROM events WHERE session_id = ANY (${idArray(sessionIds)}) AND status || '' = 'refused' GROUP BY 1
-    ) refusing USING (session_id)
-    WHERE at >= since AND kind IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') ORDER BY at, id`);
+    FROM (
+      SELECT session_id AS refusing, min(at) AS since FROM events WHERE session_id = ANY (${idArray(sessionIds)}) AND status || '' = 'refused' GROUP BY 1
+    ) firsts, LATERAL (
+      SELECT * FROM events WHERE session_id = refusing AND at >= since
+        AND kind || '' IN ('outcome', 'prompt', 'stop', 'subagent-stop', 'session-end') OFFSET 0
+    ) later ORDER BY at, id`);
   if (stored.length === 0) return;
   const rows = stored.map(withFacts);
 

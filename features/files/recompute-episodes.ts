@@ -74,14 +74,15 @@ async function findParallel(transaction: Statements, sessionIds: number[]): Prom
   const rows = await transaction.$queryRaw<{ id: number; ids: number[] }[]>(prepared`
     WITH own AS MATERIALIZED (
       SELECT id, person_id, started_at, last_at, ARRAY(
-        SELECT b.id FROM scopes a JOIN scopes b USING (person_id, repo_id, branch) WHERE a.id = ANY (scope_ids)
-      ) AS scope_ids FROM sessions WHERE id = ANY (${idArray(sessionIds)})
+        SELECT b.id FROM scopes a, LATERAL (
+          SELECT id FROM scopes WHERE (person_id, repo_id, branch) = (a.person_id, a.repo_id, a.branch) OFFSET 0
+        ) b WHERE a.id = ANY (scope_ids)
+      ) AS scope_ids, (SELECT is_person FROM people WHERE id = person_id) FROM sessions WHERE id = ANY (${idArray(sessionIds)})
     )
-    SELECT own.id, array_agg(other.id) AS ids
-    FROM own JOIN sessions other ON other.person_id = own.person_id AND other.scope_ids && own.scope_ids
-      AND other.started_at <= own.last_at AND other.last_at >= own.started_at
-    JOIN people ON people.id = own.person_id AND (is_person OR other.id = own.id)
-    GROUP BY own.id`);
+    SELECT id, CASE WHEN is_person THEN ARRAY(
+      SELECT id FROM sessions WHERE person_id = own.person_id AND last_at >= own.started_at
+        AND (started_at <= own.last_at) IS TRUE AND scope_ids && own.scope_ids
+    ) ELSE ARRAY[id] END AS ids FROM own`);
   return new Map(rows.map(({ id, ids }) => [id, ids]));
 }
 

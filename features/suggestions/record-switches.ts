@@ -56,7 +56,11 @@ export async function recordSwitches(
   const [{ found }] = await transaction.$queryRaw<[{ found: string }]>(prepared`
     SELECT coalesce(json_agg(followed), '[]')::text AS found FROM (
       SELECT id, at, session_id, scope_id, families[1] AS family, facts, target, extra -> 'checks' AS checks, next
-      FROM events f, LATERAL (
+      FROM unnest(${idArray(sessionIds)}) changed, LATERAL (
+        SELECT * FROM events WHERE session_id = changed AND hour_of(at) >= hour_of(${earliest}) AND at >= ${earliest} AND status || '' = 'failed'
+          AND cardinality(families) = 1 AND failed_families IS NOT NULL
+          AND (coalesce(extra -> 'namedPaths', '[]') = '[]' OR extra ->> 'excerpt' ~* ${NOT_INSTALLED}) OFFSET 0
+      ) f, LATERAL (
         SELECT json_agg(json_build_object('family', families[1], 'facts', facts, 'target', target, 'checks', extra -> 'checks') ORDER BY at) AS next
         FROM (
           SELECT *, bool_or(edited_paths IS NOT NULL) OVER (ORDER BY at) AS is_after_edit FROM (
@@ -67,9 +71,6 @@ export async function recordSwitches(
           ) soon
         ) marked WHERE NOT is_after_edit AND cardinality(families) = 1 AND failed_families IS NULL
       ) following
-      WHERE session_id = ANY (${idArray(sessionIds)}) AND hour_of(at) >= hour_of(${earliest}) AND at >= ${earliest} AND status || '' = 'failed'
-        AND cardinality(families) = 1 AND failed_families IS NOT NULL
-        AND (coalesce(extra -> 'namedPaths', '[]') = '[]' OR extra ->> 'excerpt' ~* ${NOT_INSTALLED})
     ) followed`);
   const failures: Failure[] = JSON.parse(found);
   if (failures.length === 0) return;
