@@ -17,11 +17,10 @@ export const batchSchema = v.object({
 const EARLIEST_MS = Date.UTC(2024, 0);
 const MAX_CLOCK_LEAD_MS = 3600_000;
 
-const inRepoSchema = v.object({ repo: v.object({ key: eventSchema.entries.repo.entries.key }) });
-
 /** The keys of the repositories that a batch names. */
 export function listRepoKeys(inputs: unknown[]): string[] {
-  return [...new Set(inputs.flatMap((input) => (v.is(inRepoSchema, input) ? input.repo.key : [])))];
+  const keys = new Set(inputs.map((input) => (input as { repo?: { key?: unknown } } | null)?.repo?.key));
+  return [...keys].filter((key) => v.is(eventSchema.entries.repo.entries.key, key));
 }
 
 /** Splits a batch into its valid events, each once and redacted, and the reasons for the rest. */

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { findExcess, JSON_LIMITS } from "@/core/json-limits";
@@ -34,8 +35,12 @@ export async function readJson(request: Request, maxBytes: number): Promise<unkn
     });
   }
   checkShape(bytes);
+  // Each step takes milliseconds for a full batch, in which the database may be waiting for its next statement.
+  await setImmediate();
+  const text = storableJson(new TextDecoder().decode(bytes));
+  await setImmediate();
   try {
-    return JSON.parse(storableJson(new TextDecoder().decode(bytes)));
+    return JSON.parse(text);
   } catch {
     throw new Refusal(400, "The request's body is not valid JSON.");
   }
