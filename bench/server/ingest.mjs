@@ -19,10 +19,11 @@ function* cutInto(batches, size) {
 /** Requests are made up beforehand, so that the two cores go to the server. @param {DataSet} dataSet @param {Server} server @param {number} seconds */
 export async function benchIngest(dataSet, server, seconds) {
   const requests = [...mapLazily(dataSet.freshBatches(MAX_RATE * seconds), toRequest)];
-  let memoryMb = 0;
+  /** @type {number[]} */
+  const memoryMb = [];
   const full = await drain(
     requests,
-    (request) => send(server.url, request).finally(() => (memoryMb = Math.max(memoryMb, server.memoryMb()))),
+    (request) => send(server.url, request).finally(() => memoryMb.push(server.memoryMb())),
     seconds,
   );
   const small = await drain(
@@ -32,7 +33,7 @@ export async function benchIngest(dataSet, server, seconds) {
   );
   console.log(
     `Ingest: ${full.perSecond} events/s for ${Math.round(full.seconds)} s, ` +
-      `with at most ${memoryMb} MB in the app. In batches of 5: ${small.perSecond / 5} requests/s.`,
+      `with a median of ${percentile(memoryMb, 0.5)} MB in the app and at most ${Math.max(...memoryMb)}. In batches of 5: ${small.perSecond / 5} requests/s.`,
   );
   return full.perSecond;
 }

@@ -23,4 +23,5 @@ export const MEASURE_IDS: Record<MeasureName, number> = {
   "failed-gates": 19,
   "gate-faults": 20,
   tokens: 21,
+  "repo-edits": 22,
 };

@@ -11,6 +11,7 @@ export const MEASURE_LABELS = {
   uses: "Calls",
   "failed-uses": "Failed calls",
   edits: "Edits",
+  "repo-edits": "Edits",
   "rejected-edits": "Rejected edits",
   refusals: "Blocked attempts",
   "refused-calls": "Blocked attempts",

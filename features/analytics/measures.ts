@@ -87,6 +87,7 @@ export const MEASURES: Record<MeasureName, Measure> = {
   uses: { where: RAN, key: "tool", keyField: "tool", ...timed("true") },
   "failed-uses": { ...withStatus("failed"), key: "tool", keyField: "tool" },
   edits: { where: `${ENDED} AND edited_paths IS NOT NULL`, keys: "edited_paths", keyField: "edited" },
+  "repo-edits": { where: `${ENDED} AND edited_paths IS NOT NULL`, amount: "cardinality(edited_paths)" },
   "rejected-edits": {
     where: `${ENDED} AND status IN ('rejected', 'failed') AND ${IS_EDIT} AND target IS NOT NULL`,
     key: TARGET,

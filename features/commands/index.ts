@@ -1,3 +1,3 @@
 export { familyQuerySchema, getFamily } from "./get-family";
-export { type RunFigures, runFigures } from "./run-figures";
+export { type RunFigures, runFigures, withDurations } from "./run-figures";
 export { commandList, serverList, toolList } from "./list-commands";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { listEntries, sortRows, sortSchema, toSlice } from "@/features/analytics";
 import { type List, type Page, slice } from "@/server/http";
-import { FIGURE_COLUMNS, type RunFigures, runFigures } from "./run-figures";
+import { FIGURE_COLUMNS, type RunFigures, runFigures, withDurations } from "./run-figures";
 
 /** A list of run figures under a name such as `command`. */
 function defineList<Name extends string>(column: Name, counted: Parameters<typeof runFigures>[1]) {
@@ -12,11 +12,12 @@ function defineList<Name extends string>(column: Name, counted: Parameters<typeo
     page: Page,
   ): Promise<List<Record<Name, string> & RunFigures>> {
     const figures = await runFigures(await toSlice(query), counted, query.q);
-    const rows = [...figures].map(([name, row]) => ({
-      ...({ [column]: name } as Record<Name, string>),
-      ...row,
-    }));
-    return slice(sortRows(rows, query.sort, "-runs", column), page);
+    const rows = [...figures].map(([name, row]) => ({ [column]: name, ...row }));
+    const pageOf = <Row extends object>(all: Row[]) =>
+      slice(sortRows(all, query.sort, "-runs", column), page);
+    const isByCount = rows[0] && query.sort.replace(/^-/, "") in rows[0];
+    const listed = isByCount ? pageOf(rows).rows.map(withDurations) : pageOf(rows.map(withDurations)).rows;
+    return { rows: listed as (Record<Name, string> & RunFigures)[], total: rows.length };
   }
   return { name: `${column}s`, columns, querySchema, load };
 }

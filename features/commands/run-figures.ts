@@ -41,12 +41,20 @@ interface Counted {
 
 type Sums = Pick<RunFigures, "runs" | "failures" | "people"> & { name: string; histogram: string | null };
 
+/** Figures whose times are not read yet, which is slow for thousands of names. */
+type Unread = Omit<RunFigures, keyof Durations> & Pick<Sums, "histogram">;
+
+export const withDurations = <Row extends Unread>({ histogram, ...row }: Row) => ({
+  ...row,
+  ...readDurations(histogram),
+});
+
 /** Each name's figures. */
 export async function runFigures(
   slice: Slice,
   { runs, failures, name }: Counted,
   search: string | undefined,
-): Promise<Map<string, RunFigures>> {
+): Promise<Map<string, Unread>> {
   const ciAgent = await findCiAgent();
   const lastPerson = await db().person.aggregate({ _max: { id: true } });
   const personBits = raw(String((lastPerson._max.id ?? 0) + 1));
@@ -71,7 +79,7 @@ export async function runFigures(
         runs,
         failures,
         failureRate: Math.round((failures / runs) * 10_000) / 10_000,
-        ...readDurations(histogram),
+        histogram,
         people,
         previousRuns: previous.get(name) ?? 0,
       },

@@ -64,12 +64,16 @@ export const isBreakIn = (slice: Slice) =>
   sql`path IS NOT NULL AND ${inSlice(slice, "broke_at")} AND ${slice.repoId === undefined ? sql`true` : sql`repo_id = ${slice.repoId}`}`;
 
 /** A query for rows that sum to each file's edits and breaks. */
-function fileParts(slice: Slice, under: string): Sql {
-  return sql`
-    SELECT repo_id AS "repoId", key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m WHERE ${isUnder(sql`key`, under)}
-    UNION ALL
-    SELECT repo_id, path, 0, 1 FROM episodes WHERE ${isBreakIn(slice)} AND ${isUnder(sql`path`, under)}`;
-}
+const fileParts = (slice: Slice, under: string) => sql`
+  SELECT repo_id AS "repoId", key AS path, count AS edits, 0 AS breaks FROM (${measured(slice, ["edits"])}) m WHERE ${isUnder(sql`key`, under)}
+  UNION ALL
+  SELECT repo_id, path, 0, 1 FROM episodes WHERE ${isBreakIn(slice)} AND ${isUnder(sql`path`, under)}`;
+
+/** The same for each repository's. */
+const repoParts = (slice: Slice) => sql`
+  SELECT repo_id AS "repoId", '' AS path, amount::int AS edits, 0 AS breaks FROM (${measured(slice, ["repo-edits"])}) m
+  UNION ALL
+  SELECT repo_id, '', 0, count(*) FROM episodes WHERE ${isBreakIn(slice)} GROUP BY 1`;
 
 export const fileList = {
   name: "files",
@@ -109,8 +113,8 @@ export const folderList = {
   querySchema: foldersQuerySchema,
   async load(query: v.InferOutput<typeof foldersQuerySchema>, page: Page): Promise<List<FolderRow>> {
     const { under, q } = query;
-    const parts = fileParts(await toSlice(query), under);
-    const listBy = (child: Sql, search: string | undefined) => {
+    const slice = await toSlice(query);
+    const listBy = (parts: Sql, child: Sql, search: string | undefined) => {
       const folders = sql`
         WITH named AS (
           SELECT "repoId", ${child} AS child, sum(edits) AS edits, sum(breaks) AS breaks
@@ -122,13 +126,13 @@ export const folderList = {
       return sortedPage<FolderRow>(folders, "-edits", `path, "repoId"`, page);
     };
     if (under === "" && query.repo === undefined && q === undefined) {
-      const repos = await listBy(sql`''::text`, undefined);
+      const repos = await listBy(repoParts(slice), sql`''::text`, undefined);
       if (repos.total > MAX_REPOS_OPENED) return repos;
     }
     // Two levels at a time, since most repositories keep nearly everything under one folder.
     const child = sql`CASE WHEN strpos(rest, '/') = 0 THEN rest
       WHEN split_part(rest, '/', 3) = '' THEN split_part(rest, '/', 1) || '/'
       ELSE split_part(rest, '/', 1) || '/' || split_part(rest, '/', 2) || '/' END`;
-    return listBy(child, q);
+    return listBy(fileParts(slice, under), child, q);
   },
 };

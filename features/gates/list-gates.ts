@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Gate, GateStage, GateTrigger } from "@/core/policy";
 import { contains, listEntries, measured, sortedPage, sortSchema, toSlice } from "@/features/analytics";
-import { type RunFigures, runFigures } from "@/features/commands";
+import { type RunFigures, runFigures, withDurations } from "@/features/commands";
 import { raw, sql, toJson } from "@/server/database";
 import { type List, type Page, slice as takePage } from "@/server/http";
 import { MIN_RUNS_TO_JUDGE, SLOW } from "./slow";
@@ -75,7 +75,7 @@ async function load(query: v.InferOutput<typeof querySchema>, page: Page): Promi
       FROM (${measured(slice, ["gate-faults", "failed-gates"])}) m GROUP BY 1
     ), joined AS (
       SELECT *, split_part(name, ' ', 1)::int AS repo_id, substr(name, strpos(name, ' ') + 1) AS gate
-      FROM json_to_recordset(${toJson([...figures].map(([name, row]) => ({ name, ...row })))}::json) AS figures (
+      FROM json_to_recordset(${toJson([...figures].map(([name, row]) => ({ name, ...withDurations(row) })))}::json) AS figures (
         name text, runs int, failures int, "failureRate" float8, "p50Ms" float8, "p95Ms" float8, "totalMs" float8, people int
       ) FULL JOIN published USING (name) LEFT JOIN endings USING (name)
     ), placed AS (
