@@ -26,18 +26,25 @@ export async function recomputeEpisodes(transaction: Statements, changedIds: num
   const isAffected = sql`session_id = ANY (${idArray([...beside.keys()])})`;
   const [rows, kept] = await Promise.all([
     loadSteps(transaction, [...new Set([...beside.values()].flat())]),
-    transaction.$queryRaw<{ id: number; last: number }[]>(prepared`
-      SELECT session_id AS id, max(ordinal) AS last FROM episodes WHERE ${isAffected} AND ${raw(IS_PAST_RETENTION)} GROUP BY 1`),
+    transaction.$queryRaw<{ id: number; ordinal: number; family: string; fixedAt: Date | null }[]>(prepared`
+      SELECT session_id AS id, ordinal, family, fixed_at AS "fixedAt" FROM episodes WHERE ${isAffected} AND ${raw(IS_PAST_RETENTION)}`),
   ]);
-  const firstOrdinals = new Map(kept.map(({ id, last }) => [id, last + 1]));
+  const keptOf = groupBy(kept, ({ id }) => id);
   const rowsOf = groupBy(rows, ({ sessionId }) => sessionId);
   const episodes = [...beside].flatMap(([sessionId, ids]) => {
     if (!rowsOf.get(sessionId)?.some(({ checks }) => checks?.some(({ result }) => result === "failed")))
       return [];
     const steps = ids.flatMap((id) => rowsOf.get(id) ?? []);
-    return findSessionEpisodes(sessionId, steps).map(({ edit, blame, broke, failures, fix }, index) => ({
+    const older = keptOf.get(sessionId) ?? [];
+    const firstOrdinal = Math.max(-1, ...older.map(({ ordinal }) => ordinal)) + 1;
+    // The later failures of a break that is kept would look like one of their own.
+    const found = findSessionEpisodes(sessionId, steps).filter(
+      ({ broke }) =>
+        !older.some(({ family, fixedAt }) => family === broke.check.family && fixedAt && fixedAt >= broke.at),
+    );
+    return found.map(({ edit, blame, broke, failures, fix }, index) => ({
       session_id: sessionId,
-      ordinal: (firstOrdinals.get(sessionId) ?? 0) + index,
+      ordinal: firstOrdinal + index,
       scope_id: (edit ?? broke).scopeId,
       repo_id: (edit ?? broke).repoId,
       path: edit?.path,

@@ -13,12 +13,16 @@ const longLists = new PQueue({ concurrency: 1 });
 export async function forEachInTurns<Item>(
   items: Item[],
   visit: (item: Item, index: number) => void,
+  priority = 0,
 ): Promise<void> {
   if (items.length <= TURN_ITEMS) return items.forEach(visit);
-  await longLists.add(async () => {
-    for (const [index, item] of items.entries()) {
-      if (index % TURN_ITEMS === 0) await setImmediate();
-      visit(item, index);
-    }
-  });
+  await longLists.add(
+    async () => {
+      for (const [index, item] of items.entries()) {
+        if (index % TURN_ITEMS === 0) await setImmediate();
+        visit(item, index);
+      }
+    },
+    { priority },
+  );
 }

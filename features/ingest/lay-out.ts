@@ -6,6 +6,9 @@ import { Scopes } from "./scopes";
 import { SessionHours } from "./session-hours";
 import { Sessions } from "./sessions";
 
+/** Such a batch is nearer the database than one still to be read, and may already hold its lock. */
+const BEFORE_READING = 1;
+
 export type Layout = Awaited<ReturnType<typeof layOut>>;
 
 /**
@@ -21,17 +24,21 @@ export async function layOut(personId: number, events: PlacedEvent[]) {
   ];
   const rows: string[] = [];
   let columns: string[] = [];
-  await forEachInTurns(events, (event, index) => {
-    const scope = scopes.add(event);
-    const row = toEventRow(event, {
-      scope,
-      session: sessions.add(event, scope),
-      context: contexts.idOf(event),
-    });
-    if (index === 0) columns = Object.keys(row);
-    hours.add(event, row);
-    rows.push(toJson(row));
-  });
+  await forEachInTurns(
+    events,
+    (event, index) => {
+      const scope = scopes.add(event);
+      const row = toEventRow(event, {
+        scope,
+        session: sessions.add(event, scope),
+        context: contexts.idOf(event),
+      });
+      if (index === 0) columns = Object.keys(row);
+      hours.add(event, row);
+      rows.push(toJson(row));
+    },
+    BEFORE_READING,
+  );
   return {
     personId,
     events,

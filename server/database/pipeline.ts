@@ -43,11 +43,12 @@ export async function inPipeline<Result>(work: (transaction: Pipeline) => Promis
 /** Resolves once the transaction's last statement is sent. */
 async function sendAll<Result>(connection: pg.PoolClient, work: (transaction: Pipeline) => Promise<Result>) {
   let isOpen = true;
+  let answer: Promise<pg.QueryResult> | undefined;
   let answers: Promise<unknown> = Promise.resolve();
   function send(text: string, values: unknown[] = []): Promise<unknown> {
     // When one branch of `work` fails, another may still be running, and the connection is someone else's by then.
     if (!isOpen) throw new Error("The transaction has ended.");
-    const answer = connection.query({ name: nameStatement({ sql: text }), text, values });
+    answer = connection.query({ name: nameStatement({ sql: text }), text, values });
     answers = Promise.all([answers, answer]).then(([, { rows }]) => rows);
     answers.catch(() => {});
     return answers;
@@ -62,7 +63,9 @@ async function sendAll<Result>(connection: pg.PoolClient, work: (transaction: Pi
   const [{ status }] = await Promise.allSettled([working]);
   const ending = send(status === "fulfilled" ? "COMMIT" : "ROLLBACK");
   isOpen = false;
-  const outcome = Promise.all([working, ending]).then(([result]) => result);
+  const outcome = Promise.allSettled([answer, ending]).then(
+    async () => (await Promise.all([working, ending]))[0],
+  );
   outcome.catch(() => {});
   return { outcome };
 }

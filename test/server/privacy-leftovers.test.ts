@@ -188,6 +188,12 @@ describeOnOneDatabase("privacy beyond events", (database) => {
     const work = [session.check("passed"), session.edit("old.ts"), session.check("failed")];
     await send(work, ann.machineToken);
     await send(resumed(200, "kept.ts"), resumer.machineToken);
+    const limit = new Date();
+    const horizon = Date.UTC(limit.getUTCFullYear(), limit.getUTCMonth() - 3);
+    const { check, edit } = newSession(place, horizon - 3500, { session: "resumed" });
+    const across = [check("passed"), edit("across.ts"), check("failed")];
+    across.push(edit("across.ts"), check("failed"), edit("across.ts"), check("passed"));
+    await send(across, resumer.machineToken);
     await send(resumed(2, "recent.ts"), resumer.machineToken);
     await server.patch("/privacy/retention", { months: 3 });
     const rows = async (path: string) => (await server.get(`${path}&days=400`)).rows;
@@ -201,13 +207,16 @@ describeOnOneDatabase("privacy beyond events", (database) => {
 
     const breaks = async () =>
       Promise.all(
-        ["kept.ts", "recent.ts", "later-"].map(async (q) => (await rows(`/files?q=${q}`))[0]?.breaks),
+        ["kept.ts", "across.ts", "recent.ts", "later-"].map(
+          async (q) => (await rows(`/files?q=${q}`))[0]?.breaks,
+        ),
       );
     await send(resumed(1, "later-s3cretvalue99.ts"), resumer.machineToken);
-    expect(await breaks()).toEqual([1, 1, 1]);
+    expect(await breaks()).toEqual([1, 1, 1, 1]);
+    expect(await rows(`/episodes?person=${resumer.id}`)).toHaveLength(2);
     await scrub("s3cretvalue99");
-    expect(await breaks()).toEqual([1, 1, 1]);
+    expect(await breaks()).toEqual([1, 1, 1, 1]);
     await erase(resumer);
-    expect(await breaks()).toEqual([0, undefined, undefined]);
+    expect(await breaks()).toEqual([0, 0, undefined, undefined]);
   });
 });
