@@ -26,9 +26,10 @@ async function listFacet(
   const whole = await toSlice({ ...query, person: undefined, folder: undefined, branch: undefined });
   // A filter by either finds nothing in the months that retention has dropped.
   whole.fromMs = Math.max(whole.fromMs, whole.horizonMs);
+  // Without `OFFSET 0`, Postgres may cast other measures' keys before it rules them out.
   const values = sql`
     SELECT ${value} AS value, sum(count) AS events
-    FROM (SELECT key::int AS scope_id, count FROM (${measured(whole, ["scope-events"])}) m) counted
+    FROM (SELECT key::int AS scope_id, count FROM (${measured(whole, ["scope-events"])}) m OFFSET 0) counted
     JOIN scopes ON scopes.id = scope_id
     WHERE ${isInScope} AND ${value} IS NOT NULL AND ${contains(value, query.q)} GROUP BY 1`;
   return sortedPage(values, "-events", "value", page);

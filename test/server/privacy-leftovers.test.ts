@@ -196,6 +196,8 @@ describeOnOneDatabase("privacy beyond events", (database) => {
     await send(across, resumer.machineToken);
     await send(resumed(2, "recent.ts"), resumer.machineToken);
     await server.patch("/privacy/retention", { months: 3 });
+    // Plans differ once Postgres knows how small the tables are.
+    await server.inspect((query) => query("ANALYZE"));
     const rows = async (path: string) => (await server.get(`${path}&days=400`)).rows;
     expect(await rows("/files?q=old.ts")).toMatchObject([{ edits: 1, breaks: 1 }]);
     for (const path of [
