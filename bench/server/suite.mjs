@@ -98,7 +98,9 @@ export async function benchServer(kind, size, folder, { parts, samples, seconds 
     const baseline = wants("baseline") ? await measureBaseline(dataSet) : undefined;
     // The baseline's first query reads its whole table in from disk too.
     if (wants("views"))
-      await dataSet.withSql("hookline", (client) => client.query("SELECT count(target) FROM events"));
+      await dataSet.withSql("hookline", (client) =>
+        client.query("SELECT count(target) FROM events; SELECT count(amount) FROM rollups"),
+      );
     const server = await dataSet.start();
     try {
       if (wants("start")) {
