@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type pg from "pg";
 import { StartError } from "../errors";
@@ -35,8 +34,6 @@ export async function startEmbedded(
     folder: postgresFolderIn(dataFolder),
     socketPath: socketIn(dataFolder, "database"),
   };
-  // Otherwise each of the app's many small collections takes every core, the database's too.
-  setFlagsFromString("--no-parallel-scavenge");
   const worker = new Worker(new URL("./embedded-worker.mjs", import.meta.url), { workerData: paths });
   const started = once(worker, "message");
   // The session outlives a connection, and a new one prepares its statements again.

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { isIPv6 } from "node:net";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { reportFailure } from "../console/report-failure";
 import { Prisma } from "../database/generated/client";
 import { openDatabase } from "../database/open";
@@ -71,6 +72,8 @@ async function serveUntilSignal(config: Config, sample?: TeamSize): Promise<void
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
   const stopped = once(stopping.signal, "abort");
 
+  // With so few cores, each of the app's many small collections would take the database's too.
+  if (availableParallelism() <= 2) setFlagsFromString("--no-parallel-scavenge");
   const opening = openDatabase(config);
   // Loading the app blocks this thread, on a busy machine for longer than a connection to Postgres may take.
   if (databaseUrl) await opening;
