@@ -36,6 +36,7 @@ const IS_EDIT = `tool IN (${EDIT_TOOLS.map((tool) => `'${tool}'`).join(", ")})`;
 /** A key is part of an index entry, which Postgres limits to about 2,700 bytes. */
 const TARGET = "left(target, 500)";
 const ENDED = "kind = 'outcome'";
+const EDITED = `${ENDED} AND edited_paths IS NOT NULL`;
 const RAN = `${ENDED} AND status IN ('ok', 'failed', 'backgrounded', 'interrupted')`;
 
 const withStatus = (status: string) => ({
@@ -86,8 +87,8 @@ export const MEASURES: Record<MeasureName, Measure> = {
   },
   uses: { where: RAN, key: "tool", keyField: "tool", ...timed("true") },
   "failed-uses": { ...withStatus("failed"), key: "tool", keyField: "tool" },
-  edits: { where: `${ENDED} AND edited_paths IS NOT NULL`, keys: "edited_paths", keyField: "edited" },
-  "repo-edits": { where: `${ENDED} AND edited_paths IS NOT NULL`, amount: "cardinality(edited_paths)" },
+  edits: { where: EDITED, keys: "edited_paths", keyField: "edited" },
+  "repo-edits": { where: EDITED, amount: "cardinality(edited_paths)" },
   "rejected-edits": {
     where: `${ENDED} AND status IN ('rejected', 'failed') AND ${IS_EDIT} AND target IS NOT NULL`,
     key: TARGET,

@@ -15,7 +15,7 @@ const MIN_EDITS = 10;
 /** Rates that differ by less than this should look alike. */
 const MIN_SPAN = 0.05;
 
-const rateOf = ({ breaks, edits }: FolderRow) => breaks / edits;
+const rateOf = ({ breaks, edits }: Pick<FolderRow, "breaks" | "edits">) => breaks / edits;
 
 /** The break rates that get the palest and the strongest colour. */
 function findScale(rows: FolderRow[]) {
@@ -37,7 +37,7 @@ export function FolderMap({ under }: { under: string }) {
     note: `${plural(breaks, "break")} in ${plural(edits, "edit")}`,
     shortNote: plural(breaks, "break"),
     size: edits,
-    heat: Math.max(0, Math.min(1, (breaks / edits - low) / (high - low))),
+    heat: Math.max(0, Math.min(1, (rateOf({ breaks, edits }) - low) / (high - low))),
     href: here(
       path === "" || path.endsWith("/")
         ? { repo: repoId, under: path, page: null }

@@ -8,7 +8,8 @@ import type { Layout } from "./lay-out";
 
 /**
  * Stores events of one person with all that is derived from them. `takeOutOld` must remove any that are there already.
- * The caller holds the lock on that person's history, and writes no other events of theirs in this transaction. Returns the scopes that may now need rollups of their own.
+ * The caller holds the lock on that person's history, and writes no other events of theirs in this transaction.
+ * Returns the scopes that may now need rollups of their own.
  */
 export async function insertEvents(
   transaction: Pipeline,

@@ -20,7 +20,7 @@ type Found = Pick<Token, "id" | "kind" | "revokedAt"> & { person: Actor };
 export async function actorForToken(token: string): Promise<Actor> {
   const [found] = await db().$queryRaw<Found[]>(prepared`
     WITH found AS (
-      SELECT tokens.id, kind, revoked_at, last_used_at, json_build_object('id', people.id, 'email', email, 'name', people.name, 'role', role) AS person
+      SELECT tokens.id, kind, revoked_at, json_build_object('id', people.id, 'email', email, 'name', people.name, 'role', role) AS person
       FROM tokens JOIN people ON people.id = person_id WHERE hash = ${hashSecret(token)} AND removed_at IS NULL
     ), used AS (
       UPDATE tokens SET last_used_at = now() FROM found

@@ -63,9 +63,8 @@ async function sendAll<Result>(connection: pg.PoolClient, work: (transaction: Pi
   const [{ status }] = await Promise.allSettled([working]);
   const ending = send(status === "fulfilled" ? "COMMIT" : "ROLLBACK");
   isOpen = false;
-  const outcome = Promise.allSettled([answer, ending]).then(
-    async () => (await Promise.all([working, ending]))[0],
-  );
+  // `ending` rejects at the first failure, which may be long before the last answer.
+  const outcome = Promise.allSettled([answer]).then(async () => (await Promise.all([working, ending]))[0]);
   outcome.catch(() => {});
   return { outcome };
 }
